@@ -1,0 +1,1 @@
+"""The bundled data. README.md has their credits and terms."""

@@ -1,0 +1,1 @@
+"""Datasets, mappings and their algebra. Imports nothing else of prpy."""

@@ -1,0 +1,101 @@
+"""Array types, and the few array routines that everything shares."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+BLOCK_ENTRIES = 1 << 21
+
+
+def read_only(array: Array) -> Array:
+    """A view that cannot be written through."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def row_blocks(rows: int, width: int, entries: int = BLOCK_ENTRIES) -> list[slice]:
+    """Consecutive slices of `rows` rows, each holding about `entries` numbers."""
+    step = max(1, entries // max(1, width))
+    return [slice(start, min(start + step, rows)) for start in range(0, max(rows, 1), step)]
+
+
+def positions_of(wanted: Array, among: Array) -> Ints:
+    """Where each wanted value first occurs, or -1."""
+    if not len(among):
+        return np.full(len(wanted), -1)
+    order = among.argsort(kind="stable")
+    found = order[np.minimum(among.searchsorted(wanted, sorter=order), len(among) - 1)]
+    return np.where(among[found] == wanted, found, -1)
+
+
+def as_positions(key: Any, size: int, axis: str) -> Ints:
+    """Positions from an integer, a slice, a mask or a list of integers."""
+    if isinstance(key, slice):
+        return np.arange(*key.indices(size))
+    index = np.asarray(key).reshape(-1)
+    if index.dtype == bool:
+        if len(index) != size:
+            raise IndexError(f"The mask has {len(index)} entries for {size} {axis}s; give one for each.")
+        return np.flatnonzero(index)
+    if not len(index):
+        return np.arange(0)
+    if index.dtype.kind not in "iu":
+        raise IndexError(f"Select {axis}s by integers, a slice or a mask, not by {key!r}.")
+    index = index.astype(np.int64)
+    lowest, highest = index.min(), index.max()
+    if lowest < -size or highest >= size:
+        outside = highest if highest >= size else lowest
+        raise IndexError(f"There is no {axis} {outside}: positions run from 0 to {size - 1}.")
+    return index % size if lowest < 0 else index
+
+
+def gather(matrix: Array, rows: Ints, columns: Ints) -> Array:
+    """`matrix[np.ix_(rows, columns)]`, read along the memory's grain; a view where that is possible."""
+    if matrix.strides[0] < matrix.strides[1]:
+        return gather(matrix.T, columns, rows).T
+    row_run, column_run = _as_run(rows), _as_run(columns)
+    if column_run is not None:
+        return matrix[rows if row_run is None else row_run, column_run]
+    if row_run is not None and matrix.flags.c_contiguous:
+        return matrix[row_run].take(columns, axis=1)
+    if len(columns) * 12 < matrix.shape[1]:
+        return matrix[rows[:, None], columns]
+    block = np.empty((len(rows), len(columns)), matrix.dtype)
+    for part in row_blocks(len(rows), matrix.shape[1], 1 << 16):
+        matrix[rows[part]].take(columns, axis=1, out=block[part], mode="clip")
+    return block
+
+
+def _as_run(index: Ints) -> slice | None:
+    if len(index) and index[-1] - index[0] == len(index) - 1 and (index[1:] > index[:-1]).all():
+        return slice(index[0], index[-1] + 1)
+    return None
+
+
+def log_sum_exp(logs: Floats) -> Floats:
+    """log Σ exp over each row, as a column. SciPy's costs more than a small classifier does."""
+    top = logs.max(axis=1, keepdims=True)
+    top[~np.isfinite(top)] = 0
+    with np.errstate(divide="ignore"):
+        total: Floats = np.log(np.exp(logs - top).sum(axis=1, keepdims=True)) + top
+    return total
+
+
+def preview(values: Any, limit: int = 8) -> str:
+    """The first few values, for a message."""
+    items = [str(value) for value in values[:limit]]
+    return ", ".join(items + ["..."] * (len(values) > limit))
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 class', '3 classes'."""
+    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")

@@ -1,0 +1,57 @@
+"""A result that is one or more curves, which `plote` draws."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Array, Floats
+from prpy.core.results import Result
+from prpy.core.tables import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    name: str
+    x: Array
+    y: Floats
+    std: Floats | None = None
+    apparent: Floats | None = None
+    """The same quantity on the training set."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Curves(Result):
+    """`+curves` is the y values: a vector for one curve, else a row for each."""
+
+    curves: Sequence[Curve]
+    title: str
+    xlabel: str
+    ylabel: str
+    log_x: bool = False
+
+    def __pos__(self) -> Any:
+        return np.array(self.curves[0].y if len(self.curves) == 1 else [curve.y for curve in self.curves])
+
+    @property
+    def names(self) -> list[str]:
+        return [curve.name for curve in self.curves]
+
+    @property
+    def xvalues(self) -> Array:
+        return self.curves[0].x
+
+    def table(self) -> Table:
+        title = f"{self.title}: {self.ylabel}" if self.title else self.ylabel
+        if all(np.array_equal(curve.x, self.xvalues) for curve in self.curves):
+            cells = np.transpose([curve.y for curve in self.curves]).tolist()
+            return Table(
+                title, self.names, [f"{x:.4g}" if x % 1 else int(x) for x in self.xvalues], cells, corner=self.xlabel
+            )
+        points = [
+            (curve.name, [float(x), float(y)]) for curve in self.curves for x, y in zip(curve.x, curve.y, strict=True)
+        ]
+        return Table(self.title, [self.xlabel, self.ylabel], [name for name, _ in points], [xy for _, xy in points])
