@@ -1,0 +1,30 @@
+"""Pattern recognition in the style of PRTools: datasets flow through mappings joined by `*`.
+
+>>> T, S = gendat(distm(gendatb(rng=0)), 0.5, rng=0)
+>>> float(S * (T * (selection(10) * eads * bayesl)) * testc) < 0.3
+True
+"""
+
+import typing as _typing
+
+from prpy.classifiers.normal import *
+from prpy.core import namespace as _namespace
+from prpy.core.composition import *
+from prpy.core.construct import *
+from prpy.core.feedback import *
+from prpy.core.functions import *
+from prpy.core.join import *
+from prpy.core.mapping import *
+from prpy.core.randomness import *
+from prpy.data.generators import *
+from prpy.data.sampling import *
+from prpy.dissimilarity.prototypes import *
+from prpy.dissimilarity.proximity import *
+from prpy.dissimilarity.spaces import *
+from prpy.evaluation.crossvalidation import *
+from prpy.evaluation.decisions import *
+from prpy.evaluation.performance import *
+from prpy.plots.results import *
+
+if not _typing.TYPE_CHECKING:  # type checkers follow the star imports
+    __all__ = _namespace.public_names()

@@ -1,0 +1,1 @@
+"""Clustering of features and of dissimilarities."""

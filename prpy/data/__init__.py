@@ -1,0 +1,1 @@
+"""Making, sampling and describing datasets."""

@@ -1,0 +1,1 @@
+"""Measures, prototype selection, dissimilarity spaces, embedding and diagnosis."""

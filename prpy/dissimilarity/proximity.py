@@ -1,0 +1,139 @@
+"""From objects to dissimilarities."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Array, Floats, Ints, Mask, positions_of
+from prpy.core.construct import as_dataset, as_features
+from prpy.core.dataset import Dataset
+from prpy.core.definition import State
+from prpy.core.disdataset import DisDataset
+from prpy.core.functions import fixed, trainable
+from prpy.core.identity import Prototypes
+from prpy.core.inputs import Inputs
+from prpy.core.mapping import Trained
+from prpy.core.measured import Measure, Measured
+from prpy.dissimilarity.callables import call_pairs
+from prpy.dissimilarity.vector_measures import VECTOR_MEASURES
+
+__all__ = ["distm", "proxm"]
+
+
+@dataclass(frozen=True)
+class Premeasured:
+    """Stands in for a measure during one validation: all objects against each other, shared by the folds."""
+
+    table: DisDataset
+
+
+def measure_of(params: dict[str, Any]) -> Measure:
+    """The measure that the parameters of `proxm` describe."""
+    kind = params["type"]
+    if callable(kind):
+        if params["weights"] is not None or params["p"] != 1:
+            raise ValueError("p and weights are for named measures; give your function its own with functools.partial.")
+        return Measure(partial(call_pairs, kind, params["n_jobs"]), symmetric=bool(params["symmetric"]))
+    if kind not in VECTOR_MEASURES:
+        raise ValueError(
+            f"proxm has no type {kind!r}; give a function of two objects, or one of {list(VECTOR_MEASURES)}."
+        )
+    return Measure(partial(_vector_matrix, kind, params["p"], params["weights"]), symmetric=True, costly=False)
+
+
+def _vector_matrix(kind: str, p: float, weights: Any, X: Array, Y: Array, todo: Mask | None) -> Floats:
+    if weights is not None:
+        X, Y = X * weights, Y * weights
+    return VECTOR_MEASURES[kind](X, Y, p)
+
+
+def _takes_vectors(params: dict[str, Any]) -> bool:
+    return isinstance(params["type"], str)
+
+
+def measured(A: Dataset, prototypes: Dataset, params: dict[str, Any]) -> DisDataset:
+    """A against the prototypes; nothing is measured yet."""
+    if _takes_vectors(params):
+        A = Inputs.of(prototypes).find(as_features(A), None, "proxm")
+        objects, others = A.numbers("proxm"), prototypes.data
+    else:
+        objects, others = A.objects, prototypes.objects
+    same = np.array_equal(A.ids, prototypes.ids) and _same_objects(objects, others)
+    return DisDataset.on(
+        Measured(measure_of(params), objects, None if same else others), A, Prototypes.of(prototypes.rows)
+    )
+
+
+def _same_objects(objects: Array, others: Array) -> bool:
+    if object in (objects.dtype, others.dtype):
+        return all(x is y for x, y in zip(objects, others, strict=True))
+    return np.array_equal(objects, others)
+
+
+def _apply_proxm(w: Trained, A: Dataset) -> DisDataset:
+    if not isinstance(w.type, Premeasured):
+        return measured(A, w.prototypes, w.params)
+    table = w.type.table
+    block = table.take(positions_of(A.ids, table.ids), positions_of(w.prototypes.ids, table.ids))
+    return replace(block, rows=A.rows, given_prior=A.given_prior, prototypes=Prototypes.of(w.prototypes.rows))
+
+
+def _keep_prototypes(w: Trained, outputs: Ints) -> State:
+    return {"prototypes": w.prototypes.take(outputs)}
+
+
+@trainable(_apply_proxm, takes="objects", gives="dissimilarities", restrict=_keep_prototypes, shows="prototypes")
+def proxm(
+    A: Dataset,
+    type: Any = "d",
+    p: float = 1,
+    weights: Any = None,
+    *,
+    symmetric: bool = False,
+    n_jobs: int | None = None,
+) -> State:
+    """Dissimilarities, or a kernel, to the training objects. They are measured only when a later step reads them.
+
+    `type` is a function `f(x, prototype)` of two objects, asymmetric unless `symmetric=True`, or one of these, on
+    features that are first multiplied by `weights`:
+
+    'd' distance ‖x-y‖^p     'm' minkowski     'c' city-block    'o' cosine 1-cos    'n' ndiff    'g' hellinger
+    'p' polynomial (x·y+1)^p    'h' homogeneous (x·y)^p    's' sigmoid of x·y/p
+    'e' exponential exp(-‖x-y‖/p)    'r' radial_basis exp(-‖x-y‖²/p²)
+
+    Unlabeled objects become prototypes only if no object has a label.
+
+    >>> words = prdataset(["a", "abc", "abcd"], [1, 2, 2])
+    >>> +(words * proxm(words, lambda x, y: len(set(x) - set(y))))
+    array([[0., 0., 0.],
+           [2., 0., 0.],
+           [3., 1., 0.]])
+    """
+    params = {"type": type, "p": p, "weights": weights, "symmetric": symmetric, "n_jobs": n_jobs}
+    if not isinstance(type, Premeasured):
+        measure_of(params)
+    if _takes_vectors(params):
+        A = as_features(A)
+        A.numbers("proxm")
+        if weights is not None and np.shape(weights) != (A.shape[1],):
+            raise ValueError(f"proxm got {np.size(weights)} weights for {A.shape[1]} features; give one for each.")
+    labelled = np.flatnonzero(A.nlab >= 0)
+    prototypes = A.take(labelled) if 0 < len(labelled) < len(A) else A
+    return {"prototypes": prototypes, "size": len(prototypes)}
+
+
+@fixed(takes="objects", gives="dissimilarities", exempt={"batch": "measures a set against itself"})
+def distm(A: Dataset, B: Any = None) -> DisDataset:
+    """Squared Euclidean distances from the objects of A to those of B, or to each other.
+
+    >>> +distm(prdataset([[0, 0], [3, 4]]))
+    array([[ 0., 25.],
+           [25.,  0.]])
+    """
+    prototypes = as_features(A if B is None else as_dataset(B))
+    prototypes.numbers("distm")
+    return measured(A, prototypes, proxm.definition.defaults | {"p": 2})

@@ -1,0 +1,1 @@
+"""Errors, cross-validation and curves."""

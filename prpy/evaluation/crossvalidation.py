@@ -1,0 +1,129 @@
+"""Cross-validation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Array, Floats, counted
+from prpy.core.dataset import Dataset
+from prpy.core.functions import as_mapping_object, fixed
+from prpy.core.randomness import Seed, draw_seeds, generator
+from prpy.core.results import Result
+from prpy.core.tables import Table
+from prpy.data.splitting import assign_folds
+from prpy.evaluation.decisions import labeld
+from prpy.evaluation.performance import testc
+from prpy.evaluation.validation import held_out_outputs, untrained_list
+
+__all__ = ["crossval", "prcrossval"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CrossValidation(Result):
+    """`+result` has an axis for the datasets and one for the classifiers, where those were lists."""
+
+    errors: Floats
+    """Datasets by classifiers by repeats."""
+    datasets: list[str]
+    names: list[str]
+    title: str
+    outputs: list[list[Dataset]]
+    """By dataset and classifier: each object's held-out output in the first repeat."""
+    axes: tuple[Any, Any]
+
+    def __pos__(self) -> Any:
+        return self.errors.mean(axis=2)[self.axes]
+
+    @property
+    def std(self) -> Any:
+        """The standard deviation over the repeats."""
+        return self._deviations[self.axes]
+
+    @property
+    def _deviations(self) -> Floats:
+        return np.asarray(self.errors.std(axis=2, ddof=min(1, self.errors.shape[2] - 1)))
+
+    @property
+    def labels(self) -> Any:
+        """The labels that the held-out objects got in the first repeat."""
+        return self._of_outputs(labeld)
+
+    @property
+    def class_errors(self) -> Any:
+        return self._of_outputs(lambda output: testc(output).class_errors)
+
+    def _of_outputs(self, function: Any) -> Any:
+        rows = [[function(output) for output in row][self.axes[1]] for row in self.outputs]
+        return rows[self.axes[0]]
+
+    def table(self) -> Table:
+        columns: list[str] = []
+        values: list[Array] = []
+        for name, means, deviations in zip(self.datasets, self.errors.mean(axis=2), self._deviations, strict=True):
+            columns += [name, "sd"] if self.errors.shape[2] > 1 else [name]
+            values += [means, deviations] if self.errors.shape[2] > 1 else [means]
+        return Table(self.title, columns, self.names, np.transpose(values).tolist(), corner="classifier")
+
+
+@fixed(takes="objects", gives="result", lists="whole", sample="ldc, 3")
+def prcrossval(
+    A: Any,
+    classifiers: Any = None,
+    folds: int | None = None,
+    repeats: int = 1,
+    testfun: Any = None,
+    *,
+    rng: Seed = None,
+    n_jobs: int | None = None,
+) -> CrossValidation:
+    """The error of untrained classifiers by stratified cross-validation; leave-one-out without `folds`.
+
+    Datasets and classifiers may be lists, and all classifiers see the same folds. Held-out objects are never
+    prototypes, and groups stay together. `testfun`, `testc` by default, judges the held-out outputs of all folds at
+    once. Without classifiers, the result is each object's fold in each repeat.
+
+    >>> A = prdataset([[0], [1], [2], [6], [5], [7], [8], [9]], [1, 1, 1, 1, 2, 2, 2, 2])
+    >>> prcrossval(A, [ldc, bayesl])
+    Leave-one-out cross-validation
+    classifier  error
+    ldc         0.250
+    bayesl      0.250
+    """
+    if not (isinstance(repeats, int | np.integer) and repeats >= 1):
+        raise ValueError(
+            f"repeats is a whole number from 1, not {repeats!r}; density-preserving splits are not provided."
+        )
+    several = isinstance(A, list | tuple)
+    datasets = list(A) if several else [A]
+    # One seed for all datasets, so that those of the same objects get the same folds.
+    fold_seed, training_seed = draw_seeds(rng, 2)
+    assigned = [_repeated_folds(dataset, folds, repeats, fold_seed) for dataset in datasets]
+    if classifiers is None:
+        return np.array(assigned if several else assigned[0])  # type: ignore[return-value]
+    mappings = untrained_list(classifiers, "prcrossval")
+    errors, first_outputs = [], []
+    for dataset, its_folds in zip(datasets, assigned, strict=True):
+        outputs = held_out_outputs(dataset, mappings, its_folds, user="prcrossval", rng=training_seed, n_jobs=n_jobs)
+        judge = as_mapping_object(testfun or testc, "testfun")
+        errors.append(np.transpose([[float(judge.map(output)) for output in repeat] for repeat in outputs]))
+        first_outputs.append(outputs[0])
+    names = [dataset.name or f"dataset {i}" for i, dataset in enumerate(datasets)] if several else [_criterion(testfun)]
+    title = f"{folds}-fold cross-validation" if folds else "Leave-one-out cross-validation"
+    title += f", {counted(repeats, 'repeat')}" * (repeats > 1)
+    axes = slice(None) if several else 0, slice(None) if isinstance(classifiers, list) else 0
+    return CrossValidation(np.array(errors), names, [u.name for u in mappings], title, first_outputs, axes)
+
+
+crossval = prcrossval
+
+
+def _repeated_folds(A: Dataset, folds: int | None, repeats: int, seed: int) -> list[Array]:
+    random = generator(seed)
+    return [assign_folds(A, folds, random) for _ in range(repeats)]
+
+
+def _criterion(testfun: Any) -> str:
+    return "error" if testfun is None else str(testfun.name)

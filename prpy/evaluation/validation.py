@@ -1,0 +1,136 @@
+"""Training and testing on many splits of one dataset, without leaks. Every validation goes through here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from prpy.core.arrays import Array, Floats, Ints
+from prpy.core.construct import as_dissimilarities
+from prpy.core.dataset import Dataset
+from prpy.core.disdataset import DisDataset
+from prpy.core.functions import as_mapping_object
+from prpy.core.identity import Objects
+from prpy.core.labels import label_positions
+from prpy.core.mapping import Mapping, Trained, Untrained, needs_dissimilarities
+from prpy.core.randomness import Seed
+from prpy.core.scores import Scores
+from prpy.core.workers import run_tasks
+from prpy.data.splitting import hold_out, rotations
+from prpy.dissimilarity.premeasure import SharedMeasurements
+from prpy.evaluation.decisions import log_posteriors
+
+Outcome = TypeVar("Outcome")
+
+
+def untrained_list(classifiers: Any, user: str) -> list[Mapping]:
+    """One mapping or a list of them, each with something to train."""
+    given = classifiers if isinstance(classifiers, list | tuple) else [classifiers]
+    mappings = [as_mapping_object(item, user) for item in given]
+    for mapping in mappings:
+        if not isinstance(mapping, Untrained):
+            raise TypeError(
+                f"{user} trains its classifiers, but {mapping.name} is {mapping.status}; give it untrained, like ldc."
+            )
+    return mappings
+
+
+def prepared(A: Dataset, mappings: Sequence[Mapping], user: str) -> Dataset:
+    """A as dissimilarities if a mapping treats it so, since only then can a split drop held-out prototypes."""
+    return as_dissimilarities(A, user) if any(map(needs_dissimilarities, mappings)) else A
+
+
+def validate(
+    A: Dataset,
+    mappings: Sequence[Mapping],
+    splits: Sequence[tuple[Ints, Ints]],
+    judge: Callable[[Trained, Dataset, Dataset], Outcome],
+    *,
+    user: str,
+    rng: Seed = None,
+    n_jobs: int | None = None,
+) -> list[list[Outcome]]:
+    """`judge(trained, training set, test set)` for each split (outer list) and each mapping (inner list)."""
+    A = prepared(A, mappings, user)
+    held_out = A.rows.take(np.unique(np.concatenate([test for _, test in splits])))
+    for mapping in mappings:
+        _refuse_trained_prototypes(mapping, held_out, user)
+    on_workers = n_jobs not in (None, 1)
+    if on_workers and isinstance(A, DisDataset) and A.source.costly:
+        A = A.stored()
+    measurements = SharedMeasurements(A, at_once=on_workers)
+    shared = [measurements.shared(mapping) for mapping in mappings]
+    tasks = ((*hold_out(A, train, test), shared, judge) for train, test in splits)
+    return run_tasks(_judged, tasks, len(splits), title=user, rng=rng, n_jobs=n_jobs)
+
+
+def _judged(T: Dataset, S: Dataset, mappings: list[Mapping], judge: Callable[..., Outcome]) -> list[Outcome]:
+    return [judge(mapping.map(T), T, S) for mapping in mappings]
+
+
+def _refuse_trained_prototypes(mapping: Mapping, held_out: Objects, user: str) -> None:
+    for step in _all_steps(mapping):
+        if not isinstance(step, Trained):
+            continue
+        kept = [value.rows for value in step.state.values() if isinstance(value, Dataset)]
+        columns = [step.inputs.prototypes] if step.inputs and step.inputs.prototypes is not None else []
+        if any(np.isin(p.ids, held_out.ids).any() or np.isin(p.units, held_out.units).any() for p in kept + columns):
+            raise ValueError(
+                f"{step.name} is already trained, and its prototypes are objects that {user} holds out, so the "
+                f"error would be too low. Leave it untrained, to be trained in each fold: {user}(A, {mapping.name})."
+            )
+
+
+def _all_steps(mapping: Mapping) -> Iterator[Mapping]:
+    yield mapping
+    for inner in mapping.inner():
+        yield from _all_steps(inner)
+
+
+def held_out_outputs(
+    A: Dataset, mappings: Sequence[Mapping], folds: Sequence[Ints], *, user: str, rng: Seed, n_jobs: int | None
+) -> list[list[Dataset]]:
+    """For each assignment of folds and each mapping: every object's output when its fold was held out."""
+    splits = [list(rotations(fold)) for fold in folds]
+    outcomes = iter(validate(A, mappings, sum(splits, []), _output, user=user, rng=rng, n_jobs=n_jobs))
+    pooled = []
+    for rotation in splits:
+        by_mapping = zip(*[next(outcomes) for _ in rotation], strict=True)
+        tests = [test for _, test in rotation]
+        pooled.append([_pooled(A, tests, parts, u.name) for u, parts in zip(mappings, by_mapping, strict=True)])
+    return pooled
+
+
+def _output(w: Trained, T: Dataset, S: Dataset) -> tuple[Floats, Array | None, bool | None]:
+    """Bare arrays, which travel light: the values, their classes, and whether they are logarithms."""
+    output = w.map(S)
+    if not isinstance(output, Dataset) or isinstance(output, DisDataset):
+        raise TypeError(
+            f"Validation needs a mapping that ends in a classifier, but got {w.name}; add one, as in u * ldc."
+        )
+    if isinstance(output, Scores):
+        return output.values, output.featlab, output.exponential
+    return output.data, output.featlab, None
+
+
+def _pooled(A: Dataset, tests: list[Ints], parts: Sequence[tuple[Any, ...]], name: str) -> Dataset:
+    _, classes, exponential = max(parts, key=lambda part: part[0].shape[1])
+    # A fold may have been trained without a small class.
+    uneven = classes is not None and not all(np.array_equal(part[1], classes) for part in parts)
+    if uneven:
+        classes = np.unique(np.concatenate([part[1] for part in parts]))
+    values = np.full(
+        (len(A), parts[0][0].shape[1] if classes is None else len(classes)), 0.0 if exponential is None else -np.inf
+    )
+    for test, (block, own_classes, _) in zip(tests, parts, strict=True):
+        if uneven:
+            np.maximum.at(values, np.ix_(test, label_positions(own_classes, classes)), block)
+        else:
+            values[test] = block
+    if exponential is None:
+        return A.with_data(values, classes)
+    return Scores.of(
+        A, log_posteriors(values) if exponential else values, classes, exponential=exponential, made_by=name
+    )

@@ -1,0 +1,1 @@
+"""Feature extraction, scaling and selection."""

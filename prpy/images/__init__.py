@@ -1,0 +1,1 @@
+"""Mappings on images as raw objects."""

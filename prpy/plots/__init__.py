@@ -1,0 +1,1 @@
+"""Figures. The only package that imports matplotlib, and only on first use."""
