@@ -1,0 +1,1 @@
+"""prpy beside its fastest peers. Run `python -m benchmarks [WORD ...]`."""
