@@ -1,0 +1,63 @@
+"""Posteriors from two-class discriminants: each class against the rest, through a sigmoid.
+
+With margins f_j(x) that are positive on the side of class j, P(j | x) ∝ sigmoid(slope_j f_j(x)). Two classes need
+one discriminant, that of the first class.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from prpy.core.arrays import Floats, log_sum_exp
+from prpy.core.dataset import Dataset
+
+_SMALLEST_GAIN = 1e-6  # on separable classes the likelihood has no maximum, and this sets the slope
+_FLATTEST = 0.1
+
+
+def class_signs(A: Dataset) -> Floats:
+    """A column for each discriminant: 1 for the objects of its class, -1 for the rest."""
+    count = len(A.lablist)
+    return np.where(A.nlab[:, None] == np.arange(count if count > 2 else 1), 1.0, -1.0)
+
+
+def log_sigmoid(x: Floats) -> Floats:
+    logs: Floats = np.minimum(x, 0) - np.log1p(np.exp(-np.abs(x)))
+    return logs
+
+
+def likelihood_slopes(A: Dataset, margins: Floats) -> Floats:
+    """The factor for each column of training margins that makes the labels most likely.
+
+    As in PRTools, an object weighs as much as the prior of its side.
+    """
+    signs = class_signs(A)
+    prior = A.prior[: signs.shape[1]]
+    weights = np.where(signs > 0, prior, 1 - prior) / len(A)
+    signed = signs * margins
+    return np.array([_slope(*columns) for columns in zip(signed.T.copy(), weights.T.copy(), strict=True)])
+
+
+def _slope(margins: Floats, weights: Floats) -> float:
+    """Newton's method from zero. The curvature only falls from there, so no step overshoots."""
+    size = float(np.sqrt(margins @ margins / len(margins)))
+    if size == 0:
+        return 1.0
+    margins = margins / size
+    first, second = weights * margins, weights * margins**2
+    slope, gain = 0.0, 1.0
+    while gain > _SMALLEST_GAIN and slope >= 0:
+        wrong = 0.5 - 0.5 * np.tanh(slope / 2 * margins)
+        gradient = float(first @ wrong)
+        step = gradient / max(float(second @ (wrong - wrong * wrong)), 1e-300)
+        slope, gain = slope + step, gradient * step
+    return max(slope, _FLATTEST) / size
+
+
+def sigmoid_scores(margins: Floats) -> Floats:
+    """Log posteriors, a column for each class, from margins that have been multiplied by their slopes."""
+    if margins.shape[1] == 1:
+        return log_sigmoid(margins * np.array([1.0, -1.0]))
+    logs = log_sigmoid(margins)
+    logs -= log_sum_exp(logs)
+    return logs
