@@ -24,6 +24,7 @@ from prpy.dissimilarity.spaces import *
 from prpy.evaluation.crossvalidation import *
 from prpy.evaluation.decisions import *
 from prpy.evaluation.performance import *
+from prpy.oneclass.linear_programming import *
 from prpy.plots.results import *
 
 if not _typing.TYPE_CHECKING:  # type checkers follow the star imports
