@@ -1,0 +1,356 @@
+"""PRTools' get and set functions. Each getter has an attribute for a twin, and each setter returns a new dataset."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Array, Floats, Ints, as_positions, counted, preview
+from prpy.core.construct import as_dataset, as_features, prdataset, with_featlab
+from prpy.core.dataset import Dataset
+from prpy.core.disdataset import DisDataset
+from prpy.core.functions import MappingFunction, as_mapping_object
+from prpy.core.labels import checked_prior
+from prpy.core.mapping import Fixed, Mapping, Trained, Untrained
+from prpy.core.sources import Stored
+
+__all__ = [
+    "getdata",
+    "getfeatlab",
+    "getfeatsize",
+    "getgroups",
+    "getlab",
+    "getlabels",
+    "getlablist",
+    "getname",
+    "getnlab",
+    "getprior",
+    "getsize",
+    "isdataset",
+    "isfixed",
+    "ismapping",
+    "istrained",
+    "isuntrained",
+    "setdat",
+    "setdata",
+    "setfeatlab",
+    "setfeatsize",
+    "setgroups",
+    "setlabels",
+    "setlablist",
+    "setname",
+    "setnlab",
+    "setprior",
+]
+
+
+def isdataset(value: Any) -> bool:
+    """Whether this is a dataset, of features, dissimilarities or raw objects.
+
+    >>> isdataset(gendatb()), isdataset(+gendatb())
+    (True, False)
+    """
+    return isinstance(value, Dataset)
+
+
+def ismapping(value: Any) -> bool:
+    """Whether this is a mapping, or a bare name such as `ldc` that stands for one.
+
+    >>> ismapping(ldc), ismapping(ldc(0.1)), ismapping(len)
+    (True, True, False)
+    """
+    return isinstance(value, Mapping | MappingFunction)
+
+
+def istrained(w: Any) -> bool:
+    """Whether this is a trained mapping.
+
+    >>> istrained(ldc), istrained(gendatb() * ldc)
+    (False, True)
+    """
+    return isinstance(w, Trained)
+
+
+def isuntrained(w: Any) -> bool:
+    """Whether this is a mapping that has yet to be trained.
+
+    >>> isuntrained(ldc), isuntrained(classc)
+    (True, False)
+    """
+    return ismapping(w) and isinstance(as_mapping_object(w), Untrained)
+
+
+def isfixed(w: Any) -> bool:
+    """Whether this is a mapping that needs no training.
+
+    >>> isfixed(ldc), isfixed(classc)
+    (False, True)
+    """
+    return ismapping(w) and isinstance(as_mapping_object(w), Fixed)
+
+
+def getdata(A: Any, field: str | None = None) -> Any:
+    """The numbers of a dataset, or what a mapping learned: `+A`. `field` names one entry of a mapping.
+
+    >>> getdata(gendatb() * ldc, "means").shape
+    (2, 2)
+    """
+    if isinstance(A, Trained):
+        return A.data if field is None else getattr(A, field)
+    if field is not None:
+        raise TypeError(f"getdata takes a field only from a trained mapping; call getdata(A) without {field!r}.")
+    return _dataset(A, "getdata").data
+
+
+def getlabels(A: Any) -> Array:
+    """The label of each object, with None for no label; of a trained classifier, the class of each output.
+
+    >>> getlabels(gendatb([2, 1]))
+    array([1, 1, 2])
+    """
+    return _output_labels(A, "getlabels") if ismapping(A) else as_dataset(A).labels
+
+
+getlab = getlabels
+
+
+def getnlab(A: Any) -> Ints:
+    """Each object's position in the label list, from 0, with -1 for no label.
+
+    >>> getnlab(prdataset([[1], [2], [3]], ["pear", "apple", None]))
+    array([ 1,  0, -1])
+    """
+    return _dataset(A, "getnlab").nlab
+
+
+def getlablist(A: Any, string: str | None = None) -> Array:
+    """The sorted classes of a dataset or a trained classifier; with 'string', as text.
+
+    >>> getlablist(gendatb())
+    array([1, 2])
+    """
+    if string not in (None, "string"):
+        raise ValueError(f"The second argument of getlablist can only be 'string', not {string!r}.")
+    lablist = _output_labels(A, "getlablist") if ismapping(A) else as_dataset(A).lablist
+    return np.array([str(label) for label in lablist.tolist()], dtype=str) if string else lablist
+
+
+def getfeatlab(A: Any) -> Array | None:
+    """The label of each column, or None. For dissimilarities, the labels of the prototypes.
+
+    >>> getfeatlab(distm(gendatb([1, 2])))
+    array([1, 2, 2])
+    """
+    return _dataset(A, "getfeatlab").featlab
+
+
+def getprior(A: Any) -> Floats:
+    """The class priors as set, else the class frequencies.
+
+    >>> getprior(prdataset([[1], [2], [3], [4]], [1, 2, 2, 2]))
+    array([0.25, 0.75])
+    """
+    return _dataset(A, "getprior").prior
+
+
+def getgroups(A: Any) -> Array | None:
+    """The group of each object, or None.
+
+    >>> getgroups(prdataset([[1], [2]], groups=[7, 7]))
+    array([7, 7])
+    """
+    return _dataset(A, "getgroups").groups
+
+
+def getname(A: Any, width: int | None = None) -> str:
+    """The name of a dataset or a mapping, cut or padded to `width` characters if that is given.
+
+    >>> getname(gendatb()), getname(ldc(0.1))
+    ('Banana', 'ldc(0.1)')
+    """
+    name = A.name if ismapping(A) else as_dataset(A).name or ""
+    return name if width is None else name[:width].ljust(width)
+
+
+def getsize(A: Any, dim: int | None = None) -> Any:
+    """The numbers of objects, features and classes. As in PRTools, `dim` 1, 2 or 3 asks for one of them.
+
+    >>> getsize(gendats(10, 4)), getsize(gendats(10, 4), 3)
+    ((10, 4, 2), 2)
+    """
+    A = _dataset(A, "getsize")
+    if dim not in (None, 1, 2, 3):
+        raise ValueError(f"getsize takes 1 for the objects, 2 for the features or 3 for the classes, not {dim!r}.")
+    sizes = (*A.shape, len(A.lablist))
+    return sizes if dim is None else sizes[dim - 1]
+
+
+def getfeatsize(A: Any) -> tuple[int, ...]:
+    """The shape of one object: that of an image, else the number of features.
+
+    >>> getfeatsize(prdataset(np.zeros((5, 3, 4)))), getfeatsize(gendatb())
+    ((3, 4), (2,))
+    """
+    A = as_features(_dataset(A, "getfeatsize"))
+    if A.is_raw:
+        raise ValueError("These objects differ in size, so getfeatsize has no answer; give images one with im_resize.")
+    return A.featsize or A.shape[1:]
+
+
+def setdata(A: Any, data: Any, featlab: Any = None) -> Dataset:
+    """The same objects, labels and priors with other data. In the same shape, the columns keep their meaning too.
+
+    >>> A = gendatb([2, 1])
+    >>> setdata(A, (+A)[:, :1], ["x"])
+    Banana: 3 objects by 1 feature, 2 classes (1: 2, 2: 1)
+    """
+    A, new = _dataset(A, "setdata"), as_dataset(data)
+    if len(new) != len(A):
+        raise ValueError(f"setdata got data of {counted(len(new), 'object')} for {len(A)}; give a row for each.")
+    if isinstance(A, DisDataset) and new.shape == A.shape:
+        B: Dataset = A.on(Stored(new.data, square=A.is_square), A, A.prototypes)
+    else:
+        old = A if new.shape == A.shape and not new.is_raw else new
+        B = A.with_data(new.data, old.featlab if new.featlab is None else new.featlab, new.featsize or old.featsize)
+    return B if featlab is None else with_featlab(B, featlab)
+
+
+def setdat(A: Any, data: Any, w: Any = None) -> Dataset:
+    """`setdata`, with the columns labelled as the outputs of the trained classifier `w`.
+
+    >>> A = gendatb()
+    >>> setdat(A, +A, A * ldc).featlab
+    array([1, 2])
+    """
+    return setdata(A, data, None if w is None else _output_labels(w, "setdat"))
+
+
+def setlabels(A: Any, labels: Any, objects: Any = None) -> Dataset:
+    """Other labels for all objects, or for those at the positions `objects`. None removes labels.
+
+    >>> setlabels(gendatb([2, 2]), 3, [0]).labels
+    array([3, 1, 2, 2])
+    """
+    A = _dataset(A, "setlabels")
+    if isinstance(labels, list) and not labels:
+        labels = None
+    if objects is None and np.ndim(labels):
+        return A.with_labels(labels)
+    chosen, new = as_positions(slice(None) if objects is None else objects, len(A), "object"), A.labels.astype(object)
+    given = np.asarray(labels, dtype=object).ravel()
+    if len(given) not in (1, len(chosen)):
+        raise ValueError(f"setlabels got {len(given)} labels for {len(chosen)} objects; give one, or one for each.")
+    new[chosen] = given
+    return A.with_labels(new)
+
+
+def setnlab(A: Any, nlab: Any, objects: Any = None) -> Dataset:
+    """`setlabels` by positions in the label list, with -1 for no label.
+
+    >>> setnlab(gendatb([1, 2]), [1, 0, -1]).labels
+    array([2, 1, None], dtype=object)
+    """
+    lablist, nlab = _dataset(A, "setnlab").lablist, np.asarray(nlab)
+    if nlab.dtype.kind not in "iu" or (nlab < -1).any() or (nlab >= len(lablist)).any():
+        raise ValueError(f"setnlab takes positions from 0 to {len(lablist) - 1}, or -1; for labels use setlabels.")
+    return setlabels(A, _by_class(lablist, nlab), objects)
+
+
+def setlablist(A: Any, lablist: Any = None) -> Dataset:
+    """New names for the classes, in the order of `A.lablist`; classes that get one name merge. Empty classes go.
+
+    >>> setlablist(gendatb([1, 2]), ["pear", "apple"]).labels
+    array(['pear', 'apple', 'apple'], dtype='<U5')
+    """
+    A = _dataset(A, "setlablist")
+    names = np.asarray(A.lablist if lablist is None else lablist, dtype=object).ravel()
+    if len(names) != len(A.lablist):
+        raise ValueError(
+            f"setlablist got {len(names)} names for {len(A.lablist)} classes; give one for each of "
+            f"{preview(A.lablist)}."
+        )
+    if isinstance(A, DisDataset) and lablist is not None:
+        nlab = A.prototype_nlab
+        A = with_featlab(A, np.where(nlab >= 0, _by_class(names, nlab), A.prototypes.labels.astype(object)))
+    B = A.with_labels(_by_class(names, A.nlab))
+    prior = np.array([A.prior[names == label].sum() for label in B.lablist.tolist()])
+    return replace(B, given_prior=prior / prior.sum() if A.given_prior is not None and prior.any() else None)
+
+
+def setfeatlab(A: Any, featlab: Any) -> Dataset:
+    """Labels for the columns. A square matrix that gets the labels of its own objects becomes dissimilarities.
+
+    >>> setfeatlab(gendatb(), ["length", "width"])[:, "width"].shape
+    (100, 1)
+    """
+    return with_featlab(_dataset(A, "setfeatlab"), featlab)
+
+
+def setprior(A: Any, prior: Any, lablist: Any = None) -> Dataset:
+    """Class priors in the order of `lablist`, or as a dict. 0 makes them equal; None and [] the class frequencies.
+
+    >>> setprior(gendatb(), [3, 1]).prior
+    array([0.75, 0.25])
+    """
+    A = _dataset(A, "setprior")
+    if lablist is not None:
+        if np.size(prior) != np.size(lablist):
+            raise ValueError(f"setprior got {np.size(prior)} priors for {np.size(lablist)} labels; give one for each.")
+        prior = dict(zip(np.ravel(lablist).tolist(), np.ravel(prior), strict=True))
+    return replace(A, given_prior=checked_prior(prior, A.lablist))
+
+
+def setgroups(A: Any, groups: Any) -> Dataset:
+    """A group for each object, such as its patient. A group stays on one side of every split; None removes them.
+
+    >>> A = setgroups(gendatb([4, 4]), [1, 1, 2, 2, 3, 3, 4, 4])
+    >>> T, S = gendat(A, 0.5)
+    >>> set(T.groups) & set(S.groups)
+    set()
+    """
+    A = _dataset(A, "setgroups")
+    return replace(A, rows=replace(A.rows, groups=None, units=A.rows.ids).with_groups(groups))
+
+
+def setname(A: Any, name: str) -> Any:
+    """A dataset or a mapping under the name that tables and legends will show.
+
+    >>> setname(ldc(0.1), "Regularised").name
+    'Regularised'
+    """
+    return replace(as_mapping_object(A), given_name=name) if ismapping(A) else replace(as_dataset(A), name=name)
+
+
+def setfeatsize(A: Any, featsize: Any = None) -> Dataset:
+    """Say that the features are the pixels, row by row, of images of this shape.
+
+    >>> setfeatsize(prdataset(np.zeros((5, 12))), [3, 4])
+    5 objects by 12 features (3x4), unlabeled
+    """
+    A = prdataset(_dataset(A, "setfeatsize"))
+    shape = getfeatsize(A) if featsize is None else tuple(int(size) for size in np.ravel(featsize))
+    if A.is_raw or isinstance(A, DisDataset) or np.prod(shape) != A.shape[1]:
+        raise ValueError(
+            f"setfeatsize cannot make images of shape {shape} of {A!r}; the sizes must multiply to the number of "
+            "features. Use im_resize to change the size of images."
+        )
+    return replace(A, featsize=shape if len(shape) > 1 else None)
+
+
+def _dataset(A: Any, user: str) -> Dataset:
+    if ismapping(A):
+        raise TypeError(f"{user} needs a dataset, but got the mapping {A.name}; apply it first, as in A * w.")
+    return as_dataset(A)
+
+
+def _output_labels(w: Any, user: str) -> Array:
+    if not hasattr(w, "lablist"):
+        raise TypeError(f"{user} needs a dataset or a trained classifier, but {w.name} has no classes; train one.")
+    return np.asarray(w.lablist)
+
+
+def _by_class(names: Array, nlab: Array) -> Any:
+    """The name of each object's class, or None."""
+    return np.array([*names.tolist(), None], dtype=object)[nlab]
