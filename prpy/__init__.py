@@ -16,7 +16,11 @@ from prpy.core.functions import *
 from prpy.core.join import *
 from prpy.core.mapping import *
 from prpy.core.randomness import *
+from prpy.data.categories import *
+from prpy.data.classes import *
+from prpy.data.fields import *
 from prpy.data.generators import *
+from prpy.data.missing import *
 from prpy.data.sampling import *
 from prpy.dissimilarity.prototypes import *
 from prpy.dissimilarity.proximity import *
@@ -25,7 +29,10 @@ from prpy.evaluation.crossvalidation import *
 from prpy.evaluation.decisions import *
 from prpy.evaluation.performance import *
 from prpy.oneclass.linear_programming import *
+from prpy.plots.boundaries import *
+from prpy.plots.grid import *
 from prpy.plots.results import *
+from prpy.plots.scatter import *
 
 if not _typing.TYPE_CHECKING:  # type checkers follow the star imports
     __all__ = _namespace.public_names()

@@ -30,8 +30,8 @@ def plotc(w: Any, *styles: Any, ax: Axes | None = None, **line: Any) -> Axes:
     >>> A = gendatb(rng=0)
     >>> ax = scatterd(A)
     >>> ax = plotc(A * [ldc, bayesl(0.3)], ["r", "b--"], 2)
-    >>> [line.get_color() for line in ax.lines[2:]]
-    ['r', 'b']
+    >>> [line.get_linestyle() for line in ax.lines[2:]]
+    ['-', '--']
     """
     several = isinstance(w, list | tuple)
     classifiers, axes = [plotted_mapping(item, "plotc") for item in (w if several else [w])], current_axes(ax)
@@ -42,7 +42,9 @@ def plotc(w: Any, *styles: Any, ax: Axes | None = None, **line: Any) -> Axes:
     for i, classifier in enumerate(classifiers):
         ranks, classes = class_ranks(on_grid(classifier, [x, y], "plotc"), "plotc")
         if len(set(classes.tolist())) < len(classes):
-            raise ValueError(f"{classifier.name} has several outputs for a class; give plotc a list, or add a combiner.")
+            raise ValueError(
+                f"{classifier.name} has several outputs for a class; give plotc a list, or add a combiner."
+            )
         ranks, style = ranks.T.reshape(-1, len(y), len(x)), formats[i % len(formats)]
         if style == "col":
             _fill_regions(axes, x, y, ranks)
