@@ -31,6 +31,7 @@ from prpy.evaluation.performance import *
 from prpy.oneclass.linear_programming import *
 from prpy.plots.boundaries import *
 from prpy.plots.grid import *
+from prpy.io.loading import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *
 
