@@ -28,10 +28,10 @@ from prpy.dissimilarity.spaces import *
 from prpy.evaluation.crossvalidation import *
 from prpy.evaluation.decisions import *
 from prpy.evaluation.performance import *
+from prpy.io.loading import *
 from prpy.oneclass.linear_programming import *
 from prpy.plots.boundaries import *
 from prpy.plots.grid import *
-from prpy.io.loading import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *
 
