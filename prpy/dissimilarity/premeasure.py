@@ -7,7 +7,8 @@ from typing import Any
 from prpy.core.composition import sequence
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import Fixed, Mapping, Untrained, makes_dissimilarities
-from prpy.dissimilarity.proximity import Premeasured, measure_of, measured, proxm
+from prpy.dissimilarity.measures import measure_of
+from prpy.dissimilarity.proximity import Premeasured, measured, proxm
 
 
 class SharedMeasurements:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Array, Floats, Ints, Mask, positions_of
+from prpy.core.arrays import Array, Ints, positions_of
 from prpy.core.construct import as_dataset, as_features
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -17,9 +16,10 @@ from prpy.core.functions import fixed, trainable
 from prpy.core.identity import Prototypes
 from prpy.core.inputs import Inputs
 from prpy.core.mapping import Trained
-from prpy.core.measured import Measure, Measured
-from prpy.dissimilarity.callables import call_pairs
-from prpy.dissimilarity.vector_measures import VECTOR_MEASURES
+from prpy.core.measured import Measured
+from prpy.dissimilarity.hausdorff import refuse_likely_images
+from prpy.dissimilarity.measures import estimates, takes_vectors
+from prpy.dissimilarity.measures import measure_of as measure_of
 
 __all__ = ["distm", "proxm"]
 
@@ -31,35 +31,12 @@ class Premeasured:
     table: DisDataset
 
 
-def measure_of(params: dict[str, Any]) -> Measure:
-    """The measure that the parameters of `proxm` describe."""
-    kind = params["type"]
-    if callable(kind):
-        if params["weights"] is not None or params["p"] != 1:
-            raise ValueError("p and weights are for named measures; give your function its own with functools.partial.")
-        return Measure(partial(call_pairs, kind, params["n_jobs"]), symmetric=bool(params["symmetric"]))
-    if kind not in VECTOR_MEASURES:
-        raise ValueError(
-            f"proxm has no type {kind!r}; give a function of two objects, or one of {list(VECTOR_MEASURES)}."
-        )
-    return Measure(partial(_vector_matrix, kind, params["p"], params["weights"]), symmetric=True, costly=False)
-
-
-def _vector_matrix(kind: str, p: float, weights: Any, X: Array, Y: Array, todo: Mask | None) -> Floats:
-    if weights is not None:
-        X, Y = X * weights, Y * weights
-    return VECTOR_MEASURES[kind](X, Y, p)
-
-
-def _takes_vectors(params: dict[str, Any]) -> bool:
-    return isinstance(params["type"], str)
-
-
 def measured(A: Dataset, prototypes: Dataset, params: dict[str, Any]) -> DisDataset:
     """A against the prototypes; nothing is measured yet."""
-    if _takes_vectors(params):
+    if takes_vectors(params):
         A = Inputs.of(prototypes).find(as_features(A), None, "proxm")
         objects, others = A.numbers("proxm"), prototypes.data
+        params = params if "whitener" in params else params | estimates(params, others)
     else:
         objects, others = A.objects, prototypes.objects
     same = np.array_equal(A.ids, prototypes.ids) and _same_objects(objects, others)
@@ -76,7 +53,7 @@ def _same_objects(objects: Array, others: Array) -> bool:
 
 def _apply_proxm(w: Trained, A: Dataset) -> DisDataset:
     if not isinstance(w.type, Premeasured):
-        return measured(A, w.prototypes, w.params)
+        return measured(A, w.prototypes, w.params | {"whitener": w.state.get("whitener")})
     table = w.type.table
     block = table.take(positions_of(A.ids, table.ids), positions_of(w.prototypes.ids, table.ids))
     return replace(block, rows=A.rows, given_prior=A.given_prior, prototypes=Prototypes.of(w.prototypes.rows))
@@ -95,6 +72,14 @@ def proxm(
     *,
     symmetric: bool = False,
     n_jobs: int | None = None,
+    band: float | None = None,
+    insertion: float | None = None,
+    deletion: float | None = None,
+    substitution: float | None = None,
+    threshold: float | None = None,
+    patch: int | None = None,
+    shift: int | None = None,
+    smoothing: float | None = None,
 ) -> State:
     """Dissimilarities, or a kernel, to the training objects. They are measured only when a later step reads them.
 
@@ -105,6 +90,15 @@ def proxm(
     'p' polynomial (x·y+1)^p    'h' homogeneous (x·y)^p    's' sigmoid of x·y/p
     'e' exponential exp(-‖x-y‖/p)    'r' radial_basis exp(-‖x-y‖²/p²)
 
+    SciPy's metrics go by their names, such as 'chebyshev'. These take raw objects, and the options shown:
+
+    'edit'              strings or sequences; insertion=1, deletion=1, substitution=1
+    'dtw', 'asymmetric_dtw'     series; band, in samples or below 1 as a share of the length
+    'hausdorff', 'modified_hausdorff', 'directed_hausdorff', 'directed_modified_hausdorff'
+                        sets of points; with a threshold, the pixels of images that are above it
+    'image_distortion'  images; patch=3, shift=2
+    'kl'                histograms or images; smoothing=0.2, the share of the mass that is spread evenly
+
     Unlabeled objects become prototypes only if no object has a label.
 
     >>> words = prdataset(["a", "abc", "abcd"], [1, 2, 2])
@@ -113,17 +107,19 @@ def proxm(
            [2., 0., 0.],
            [3., 1., 0.]])
     """
-    params = {"type": type, "p": p, "weights": weights, "symmetric": symmetric, "n_jobs": n_jobs}
+    params = {name: value for name, value in locals().items() if name != "A"}
     if not isinstance(type, Premeasured):
         measure_of(params)
-    if _takes_vectors(params):
+    if takes_vectors(params):
         A = as_features(A)
         A.numbers("proxm")
         if weights is not None and np.shape(weights) != (A.shape[1],):
             raise ValueError(f"proxm got {np.size(weights)} weights for {A.shape[1]} features; give one for each.")
+    elif isinstance(type, str) and type.endswith("hausdorff") and threshold is None:
+        refuse_likely_images(A.objects)
     labelled = np.flatnonzero(A.nlab >= 0)
     prototypes = A.take(labelled) if 0 < len(labelled) < len(A) else A
-    return {"prototypes": prototypes, "size": len(prototypes)}
+    return {"prototypes": prototypes, "size": len(prototypes), **estimates(params, prototypes.data)}
 
 
 @fixed(takes="objects", gives="dissimilarities", exempt={"batch": "measures a set against itself"})

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import scipy
 
-from prpy.core.arrays import Floats
+from prpy.core.arrays import Floats, row_blocks
+from prpy.core.measured import PairError
+from prpy.core.threads import in_threads
 from prpy.dissimilarity.euclidean import squared_distances
 
 
@@ -43,7 +46,7 @@ def radial_basis(X: Floats, Y: Floats, p: float) -> Floats:
 
 
 def minkowski(X: Floats, Y: Floats, p: float) -> Floats:
-    return np.asarray(scipy.spatial.distance.cdist(X, Y, "minkowski", p=p))
+    return _by_scipy("minkowski", X, Y, p=p)
 
 
 def city_block(X: Floats, Y: Floats, p: float) -> Floats:
@@ -63,7 +66,7 @@ def _unit_rows(X: Floats) -> Floats:
 
 
 def ndiff(X: Floats, Y: Floats, p: float) -> Floats:
-    return np.asarray(np.round(scipy.spatial.distance.cdist(X, Y, "hamming") * X.shape[1]))
+    return np.asarray(np.round(_by_scipy("hamming", X, Y) * X.shape[1]))
 
 
 def hellinger(X: Floats, Y: Floats, p: float) -> Floats:
@@ -74,6 +77,40 @@ def hellinger(X: Floats, Y: Floats, p: float) -> Floats:
     return distance(np.sqrt(X), np.sqrt(Y), 1)
 
 
+def correlation(X: Floats, Y: Floats, p: float) -> Floats:
+    if not (np.ptp(X, axis=1).all() and np.ptp(Y, axis=1).all()):
+        raise ValueError(
+            "An object whose features are all equal has no correlation; remove it, or use another measure."
+        )
+    return cosine(X - X.mean(axis=1, keepdims=True), Y - Y.mean(axis=1, keepdims=True), p)
+
+
+def _by_scipy(metric: str, X: Floats, Y: Floats, **options: float) -> Floats:
+    values, Y = np.empty((len(X), len(Y))), np.ascontiguousarray(Y)
+
+    def fill(rows: slice) -> None:
+        scipy.spatial.distance.cdist(X[rows], Y, metric, out=values[rows], **options)
+
+    in_threads(fill, row_blocks(len(X), Y.size))
+    return values
+
+
+def _scipy_metric(metric: str, X: Floats, Y: Floats, p: float) -> Floats:
+    if metric in _BINARY and not all(((Z == 0) | (Z == 1)).all() for Z in (X, Y)):
+        raise ValueError(f"{metric!r} needs features that are 0 or 1; threshold them, or use another measure.")
+    values = _by_scipy(metric, X, Y)
+    if not np.isfinite(values).all():
+        for i, j in np.argwhere(~np.isfinite(values)):
+            if not np.array_equal(X[i], Y[j]):
+                raise PairError(i, j, f"{metric!r} is not defined for them; remove them, or use another measure.")
+            values[i, j] = 0
+    return values
+
+
+_BINARY = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
+_OF_SCIPY = ("braycurtis", "canberra", "chebyshev", "hamming", "jensenshannon", *_BINARY)
+
+WITH_PARAMETER = (polynomial, homogeneous, exponential, radial_basis, sigmoid, distance, minkowski)
 VECTOR_MEASURES: dict[str, Callable[[Floats, Floats, float], Floats]] = {
     name: function
     for names, function in {
@@ -84,10 +121,14 @@ VECTOR_MEASURES: dict[str, Callable[[Floats, Floats, float], Floats]] = {
         ("s", "sigmoid"): sigmoid,
         ("d", "distance"): distance,
         ("m", "minkowski"): minkowski,
-        ("c", "city-block"): city_block,
+        ("c", "city-block", "cityblock"): city_block,
         ("o", "cosine"): cosine,
         ("n", "ndiff"): ndiff,
         ("g", "hellinger"): hellinger,
+        ("euclidean",): lambda X, Y, p: distance(X, Y, 1),
+        ("sqeuclidean",): lambda X, Y, p: distance(X, Y, 2),
+        ("correlation",): correlation,
+        **{(metric,): partial(_scipy_metric, metric) for metric in _OF_SCIPY},
     }.items()
     for name in names
 }

@@ -1,0 +1,67 @@
+"""The least cost of the insertions, deletions and substitutions that turn one sequence into another."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Array, Floats, Mask, row_blocks
+from prpy.core.measured import Measure
+from prpy.core.threads import in_threads
+from prpy.dissimilarity.pairs import converted
+
+_STEPS_IN_A_TASK = 1 << 27
+
+
+def edit(*, insertion: float = 1, deletion: float = 1, substitution: float = 1) -> Measure:
+    costs = insertion, deletion, substitution
+    if not all(0 <= cost < math.inf for cost in costs) or not any(costs):
+        raise ValueError(f"The costs of 'edit' must be finite, not negative and not all zero, but are {costs}.")
+    return Measure(partial(_edited, *_in_whole_units(costs)), symmetric=insertion == deletion)
+
+
+def _in_whole_units(costs: Sequence[float]) -> tuple[list[int], float]:
+    """RapidFuzz takes whole costs. These are exact for simple ratios, and else good to nine digits."""
+    ratios = [Fraction(float(cost / max(costs))).limit_denominator(10**9) for cost in costs]
+    units = min(math.lcm(*(ratio.denominator for ratio in ratios)), 10**9)
+    return [round(ratio * units) for ratio in ratios], max(costs) / units
+
+
+def _edited(costs: list[int], unit: float, X: Array, Y: Array, todo: Mask | None) -> Floats:
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
+
+    if all(isinstance(item, str) for item in (*X, *Y)):
+        words, others = X.tolist(), Y.tolist()
+    else:
+        words, others = converted(partial(_as_codes, {}), X, Y)
+    lengths, other_lengths = (np.array([len(item) for item in side]) for side in (words, others))
+    # Insertions less deletions is the difference in length on every path, so the best path is the best one for their
+    # mean cost, for which RapidFuzz has faster algorithms. Costs are doubled to keep that mean whole.
+    insertion, deletion, substitution = costs
+    weights = {"weights": (insertion + deletion, insertion + deletion, 2 * substitution)}
+    values = np.empty((len(X), len(Y)))
+
+    def fill(rows: slice) -> None:
+        first = 0 if todo is None else int(todo[rows].any(axis=0).argmax())
+        doubled = cdist(words[rows], others[first:], scorer=Levenshtein.distance, scorer_kwargs=weights, dtype=np.int64)
+        if insertion != deletion:
+            doubled += (insertion - deletion) * (other_lengths[first:] - lengths[rows, None])
+        np.multiply(doubled, unit / 2, out=values[rows, first:])
+
+    steps = int(max(lengths.mean() * other_lengths.mean(), 256) * len(Y))
+    in_threads(fill, row_blocks(len(X), steps, _STEPS_IN_A_TASK), "Measuring")
+    return values
+
+
+def _as_codes(codes: dict[Any, int], item: Any) -> list[int]:
+    """RapidFuzz compares symbols by their hashes, which would make -1 equal to -2."""
+    try:
+        return [codes.setdefault(symbol, len(codes)) for symbol in item]
+    except TypeError:
+        raise TypeError("is no string, nor a sequence of hashable symbols; convert it, or remove it.") from None
