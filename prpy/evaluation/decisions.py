@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Array, Floats, log_sum_exp
+from prpy.core.arrays import Array, Floats, Mask, log_sum_exp
 from prpy.core.dataset import Dataset
-from prpy.core.functions import as_mapping_object, fixed
+from prpy.core.functions import as_mapping_object, fixed, is_data
+from prpy.core.labels import label_positions
 from prpy.core.mapping import Untrained
 from prpy.core.scores import Scores, class_ranks, log_scores
 
@@ -25,8 +26,55 @@ def classified(A: Dataset, w: Any, user: str) -> Dataset:
             f"{user} needs a trained classifier, but {w.name} is untrained. `*` runs from left to right, so train a "
             f"pipeline in brackets: {user}(S, T * (u * v)); or use prcrossval(A, u * v)."
         )
-    output: Dataset = w.map(A)
+    output: Dataset = as_mapping_object(w).map(A)
     return output
+
+
+def classifier_optional(*args: Any) -> tuple[Any, ...]:
+    """For `f(A, w, ...)` that PRTools also calls as `f(A * w, ...)`: the arguments with a slot for w."""
+    has_slot = bool(args) and (is_data(args[0]) or not is_given(args[0]))
+    data, rest = (args[0], args[1:]) if has_slot else (None, args)
+    return (data, None, *rest) if rest and is_given(rest[0]) and not holds_mappings(rest[0]) else args
+
+
+def is_given(argument: Any) -> bool:
+    return argument is not None and not (isinstance(argument, list) and not argument)
+
+
+def holds_mappings(value: Any) -> bool:
+    return any(map(holds_mappings, value)) if isinstance(value, list | tuple) else hasattr(value, "definition")
+
+
+def is_reject(classes: Array) -> Mask:
+    """Which output columns stand for rejection: those labelled None, NaN or ''."""
+    return np.array([label is None or label != label or label == "" for label in classes.tolist()], bool)
+
+
+def class_logs(output: Dataset, user: str) -> tuple[Floats, Array]:
+    """Numbers whose softmax is the posterior, and their classes. Of stacked classifiers, the highest counts."""
+    values, classes = class_ranks(output, user)
+    if not isinstance(output, Scores) and (values >= 0).all():
+        values = log_scores(output, user)
+    first = label_positions(classes, classes)
+    kept = np.flatnonzero((first == np.arange(len(classes))) & ~is_reject(classes))
+    if len(kept) == len(classes):
+        return values, classes
+    if not len(kept):
+        raise ValueError(f"{user} needs a column for each class, but the columns have no labels; apply a classifier.")
+    return np.column_stack([values[:, first == column].max(axis=1) for column in kept]), classes[kept]
+
+
+def log_odds(logs: Floats) -> Floats:
+    """log p / (1 - p) of each posterior. It still ranks the objects whose posteriors round to one."""
+    posteriors = log_posteriors(logs)
+    if logs.shape[1] == 2:
+        return posteriors - posteriors[:, ::-1]
+    top = np.arange(len(logs)), posteriors.argmax(axis=1)
+    highest = posteriors[top]
+    posteriors[top] = -np.inf
+    odds: Floats = posteriors - np.log1p(-np.exp(posteriors))
+    odds[top] = highest - log_sum_exp(posteriors)[:, 0]
+    return odds
 
 
 def log_posteriors(logs: Floats) -> Floats:

@@ -1,22 +1,32 @@
-"""The error of a classifier on a test set."""
+"""The error of a classifier on a test set, and the other criteria of `testc`."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Array, Floats, Ints, counted
+from prpy.core.arrays import Array, Floats, Ints, counted, preview
 from prpy.core.dataset import Dataset
+from prpy.core.feedback import warn
 from prpy.core.functions import fixed
-from prpy.core.labels import label_positions
+from prpy.core.labels import encode_labels, label_positions, recode
 from prpy.core.results import Each, Result
 from prpy.core.scores import class_ranks
 from prpy.core.tables import Table
-from prpy.evaluation.decisions import classified
+from prpy.evaluation.decisions import (
+    class_logs,
+    classified,
+    classifier_optional,
+    holds_mappings,
+    is_reject,
+    log_posteriors,
+)
+from prpy.evaluation.roc import area_under_roc, class_evidence, class_position, scores_of_class
 
-__all__ = ["testc"]
+__all__ = ["testauc", "testc", "testd"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +38,10 @@ class Performance(Result):
     sizes: Ints
     counts: Ints
     classifier: str = ""
+    criterion: str = "Error"
+    other: float | None = None
+    """PRTools' second output for one target class."""
+    notes: tuple[str, ...] = ()
 
     def __pos__(self) -> float:
         return self.value
@@ -38,14 +52,104 @@ class Performance(Result):
 
     def table(self) -> Table:
         subject = f" of {self.classifier}" if self.classifier else ""
-        title = f"Error{subject} on {counted(int(self.sizes.sum()), 'object')}: {self.value:.4f}"
+        title = f"{self.criterion}{subject} on {counted(int(self.sizes.sum()), 'object')}: {self.value:.4f}"
         cells = list(zip(self.sizes.tolist(), self.counts.tolist(), self.class_errors.tolist(), strict=True))
-        return Table(title, ["objects", "wrong", "error"], self.lablist.tolist(), cells, corner="class")
+        return Table(title, ["objects", "wrong", "error"], self.lablist.tolist(), cells, self.notes, "class")
 
 
-def assigned_nlab(output: Dataset, user: str) -> Ints:
-    """The position in the test set's label list of each assigned label, or -1."""
-    ranks, classes = class_ranks(output, user)
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """A classifier's output, and each object's assigned class as a position in the test set's labels, or -1."""
+
+    output: Dataset
+    assigned: Ints
+
+    @property
+    def wrong(self) -> Ints:
+        return self.by_class(self.output.nlab[self.assigned != self.output.nlab])
+
+    @property
+    def intruders(self) -> Ints:
+        """For each class, the objects of other classes that are assigned to it."""
+        nlab = self.output.nlab
+        return self.by_class(self.assigned[(self.assigned != nlab) & (nlab >= 0)])
+
+    def by_class(self, nlab: Ints, weights: Floats | None = None) -> Array:
+        return np.bincount(nlab + 1, weights, len(self.output.lablist) + 1)[1:]
+
+    def share_of_class(self, totals: Array) -> Floats:
+        return totals / np.maximum(self.output.class_sizes, 1)
+
+    def share_of_others(self, totals: Array) -> Floats:
+        sizes = self.output.class_sizes
+        return np.asarray(totals / np.maximum(sizes.sum() - sizes, 1))
+
+
+def _errors(d: Decisions) -> Floats:
+    return d.share_of_class(d.wrong)
+
+
+def _hits(d: Decisions) -> Floats:
+    return 1 - _errors(d)
+
+
+def _false_positives(d: Decisions) -> Floats:
+    return d.share_of_others(d.intruders)
+
+
+def _true_negatives(d: Decisions) -> Floats:
+    return 1 - _false_positives(d)
+
+
+def _precision(d: Decisions) -> Floats:
+    right = d.output.class_sizes - d.wrong
+    return np.asarray(right / np.maximum(right + d.intruders, 1))
+
+
+def _shortfall(d: Decisions, power: int, normalise: bool) -> Floats:
+    """The class means of a power of how far each object's output for its own class is from one."""
+    if normalise:
+        logs, classes = class_logs(d.output, "testc")
+        values = np.exp(log_posteriors(logs))
+    else:
+        values, classes = d.output.data, class_ranks(d.output, "testc")[1]
+    own = recode(d.output.nlab, d.output.lablist, classes)
+    return d.share_of_class(d.by_class(d.output.nlab, np.abs(1 - values[np.arange(len(own)), own]) ** power))
+
+
+def _area_errors(d: Decisions) -> Floats:
+    evidence, areas = class_evidence(d.output, "testc"), np.ones(len(d.output.lablist))
+    for position in np.flatnonzero(d.output.class_sizes):
+        areas[position] = area_under_roc(*scores_of_class(d.output, evidence, position, "testc"))
+    return 1 - areas
+
+
+@dataclass(frozen=True)
+class Criterion:
+    title: str
+    by_class: Callable[[Decisions], Floats]
+    other_title: str = ""
+    other: Callable[[Decisions], Floats] | None = None
+    """Only criteria that count decisions have a second number, and only those have a meaning with rejection."""
+    is_error: bool = True
+
+
+CRITERIA = {
+    "crisp": Criterion("Error", _errors, "False positive rate", _false_positives),
+    "fn": Criterion("False negative rate", _errors, "False positive rate", _false_positives),
+    "tp": Criterion("True positive rate", _hits, "True negative rate", _true_negatives, is_error=False),
+    "sensitivity": Criterion("Sensitivity", _hits, "Specificity", _true_negatives, is_error=False),
+    "precision": Criterion("Precision", _precision, "Recall", _hits, is_error=False),
+    "soft": Criterion("Soft error", lambda d: _shortfall(d, 1, normalise=True)),
+    "f": Criterion("Lissack-Fu error", lambda d: _shortfall(d, 1, normalise=True)),
+    "mse": Criterion("Mean squared error", lambda d: _shortfall(d, 2, normalise=False)),
+    "nmse": Criterion("Normalised mean squared error", lambda d: _shortfall(d, 2, normalise=True)),
+    "auc": Criterion("Area above the ROC", _area_errors),
+}
+
+
+def known_classes(output: Dataset, classes: Array, user: str) -> Ints:
+    """The position in the test set's label list of each class of a classifier, or -1."""
     if not output.class_sizes.any():
         raise ValueError(f"{user} needs labelled objects, but has none; give labels, or use labeld to classify.")
     known = label_positions(classes, output.lablist)
@@ -54,7 +158,13 @@ def assigned_nlab(output: Dataset, user: str) -> Ints:
             f"{user} got labels {output.lablist[:8].tolist()}, but the columns are {classes[:8].tolist()}. "
             "Apply a classifier first, and label the test set as the training set: all numbers, or all text."
         )
-    return np.asarray(known[ranks.argmax(axis=1)])
+    return known
+
+
+def assigned_nlab(output: Dataset, user: str) -> Ints:
+    """The position in the test set's label list of each assigned label, or -1."""
+    ranks, classes = class_ranks(output, user)
+    return np.asarray(known_classes(output, classes, user)[ranks.argmax(axis=1)])
 
 
 def prior_weighted(values: Floats, A: Dataset) -> float:
@@ -64,9 +174,51 @@ def prior_weighted(values: Floats, A: Dataset) -> float:
     return float(weights @ values / weights.sum())
 
 
-@fixed(takes="scores", gives="result")
-def testc(A: Dataset, w: Any = None) -> Performance:
-    """The classification error, weighted by the priors of the test set. Unlabeled objects do not count.
+def _judged_objects(output: Dataset, criterion: Criterion) -> tuple[Decisions, list[str]]:
+    """Without the rejected objects and those of classes that the classifier lacks, and a note on each."""
+    ranks, classes = class_ranks(output, "testc")
+    if len(classes) == len(output.lablist) and (classes == output.lablist).all() and output.class_sizes.any():
+        return Decisions(output, ranks.argmax(axis=1)), []
+    known, winners, notes = known_classes(output, classes, "testc"), ranks.argmax(axis=1), []
+    rejects, kept = is_reject(classes), np.isin(output.nlab, known[known >= 0])
+    if foreign := np.count_nonzero(~kept & (output.nlab >= 0)):
+        names = preview(output.lablist[np.setdiff1d(np.flatnonzero(output.class_sizes), known)])
+        notes.append(f"Left out: {counted(foreign, 'object')} of classes that the classifier lacks ({names}).")
+        warn(f"testc: {notes[0]} testd counts them as errors.")
+    if rejects.any():
+        if criterion.other is None:
+            raise ValueError(f"testc has no {criterion.title.lower()} with rejection; test the plain classifier.")
+        notes.append(f"Left out: {counted(np.count_nonzero(kept & rejects[winners]), 'rejected object')}.")
+        kept &= ~rejects[winners]
+    if not kept.any():
+        raise ValueError(f"testc has no objects left to judge. {' '.join(notes)} Use testd or confmat.")
+    return Decisions(output.take(np.flatnonzero(kept)), known[winners[kept]]), notes
+
+
+def _for_lists(function: Callable[..., Any], A: Any, w: Any, *args: Any, **options: Any) -> Any:
+    """A result for each dataset and classifier. A list of lists of classifiers has a row for each dataset."""
+    if not isinstance(A, list | tuple):
+        return Each(function(A, item, *args, **options) for item in w)
+    rows = w if isinstance(w, list) and all(isinstance(row, list) for row in w) else [w] * len(A)
+    if len(rows) != len(A):
+        raise ValueError(
+            f"{function.__name__} got {len(A)} datasets and {len(rows)} lists of classifiers; "
+            "give a list for each dataset, or one list for all."
+        )
+    return Each(function(dataset, row, *args, **options) for dataset, row in zip(A, rows, strict=True))
+
+
+def _has_lists(A: Any, w: Any) -> bool:
+    return isinstance(A, list | tuple) or (isinstance(w, list) and holds_mappings(w))
+
+
+@fixed(takes="scores", gives="result", lists="whole", older_form=classifier_optional)
+def testc(A: Any, w: Any = None, type: str = "crisp", label: Any = None, *, index: int | None = None) -> Performance:
+    """The classification error, or another criterion, weighted by the priors of the test set.
+
+    `type` is 'crisp', 'FN', 'TP', 'sensitivity', 'precision', 'soft', 'F', 'mse', 'nmse' or 'auc', which is 1 - AUC.
+    With a `label` it is that class's figure, and `.other` is the false positive rate, the true negative rate or the
+    recall. Unlabeled and rejected objects do not count.
 
     >>> A = prdataset([[0], [1], [4], [5], [6]], [1, 1, 1, 2, 2])
     >>> A * ldc(A) * testc
@@ -75,10 +227,63 @@ def testc(A: Dataset, w: Any = None) -> Performance:
     1            3      1  0.333
     2            2      0  0.000
     """
-    if isinstance(w, list):
-        return Each(testc(A, item) for item in w)  # type: ignore[return-value]
-    output = classified(A, w, "testc")
-    nlab, sizes = output.nlab, output.class_sizes
-    counts = np.bincount(nlab[assigned_nlab(output, "testc") != nlab] + 1, minlength=len(sizes) + 1)[1:]
-    error = prior_weighted(counts / np.maximum(sizes, 1), output)
-    return Performance(error, output.lablist, sizes, counts, getattr(output, "made_by", ""))
+    if _has_lists(A, w):
+        each: Performance = _for_lists(testc, A, w, type, label, index=index)
+        return each
+    criterion = CRITERIA.get(str(type).lower())
+    if criterion is None:
+        raise ValueError(f"testc has no criterion {type!r}; choose from {list(CRITERIA)}.")
+    decisions, notes = _judged_objects(classified(A, w, "testc"), criterion)
+    output, values, title, other = decisions.output, criterion.by_class(decisions), criterion.title, None
+    if label is None and index is None:
+        value = prior_weighted(values, output)
+    else:
+        target = class_position(output, label, index, "testc")
+        value, title = float(values[target]), f"{title} for class {output.lablist[target]}"
+        if criterion.other:
+            other = float(criterion.other(decisions)[target])
+            notes.append(f"{criterion.other_title}: {other:.4f}")
+    return _performance(value, decisions, title, other, tuple(notes))
+
+
+def _performance(value: float, decisions: Decisions, *details: Any) -> Performance:
+    output = decisions.output
+    made_by = getattr(output, "made_by", "")
+    return Performance(value, output.lablist, output.class_sizes, decisions.wrong, made_by, *details)
+
+
+@fixed(takes="scores", gives="result", lists="whole")
+def testd(A: Any, w: Any = None) -> Performance:
+    """The share of labelled objects that get another label, whatever the priors. `w` may also be those labels.
+
+    >>> float(testd(prdataset([[0], [1], [2], [3]], [1, 1, 1, 2], prior=[0.5, 0.5]), [1, 1, 1, 1]))
+    0.25
+    """
+    if _has_lists(A, w):
+        each: Performance = _for_lists(testd, A, w)
+        return each
+    if w is None or holds_mappings(w) or not np.ndim(w):
+        output = classified(A, w, "testd")
+        decisions = Decisions(output, assigned_nlab(output, "testd"))
+    else:
+        nlab, lablist = encode_labels(w, len(A), "assigned labels")
+        known_classes(A, lablist, "testd")
+        decisions = Decisions(A, recode(nlab, lablist, A.lablist))
+    return _performance(float(decisions.wrong.sum() / decisions.output.class_sizes.sum()), decisions)
+
+
+@fixed(takes="scores", gives="result", lists="whole")
+def testauc(A: Any, w: Any = None) -> Performance:
+    """One minus the area under the ROC of each class against the rest, averaged without priors.
+
+    >>> A = prdataset([[0], [2], [1], [3]], ["a", "a", "b", "b"])
+    >>> float(testauc(A, ldc(A)))
+    0.25
+    """
+    if _has_lists(A, w):
+        each: Performance = _for_lists(testauc, A, w)
+        return each
+    criterion = CRITERIA["auc"]
+    decisions, notes = _judged_objects(classified(A, w, "testauc"), criterion)
+    value = criterion.by_class(decisions)[decisions.output.class_sizes > 0].mean()
+    return _performance(float(value), decisions, criterion.title, None, tuple(notes))
