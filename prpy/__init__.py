@@ -28,11 +28,11 @@ from prpy.dissimilarity.spaces import *
 from prpy.evaluation.crossvalidation import *
 from prpy.evaluation.decisions import *
 from prpy.evaluation.performance import *
-from prpy.io.loading import *
 from prpy.evaluation.roc import *
 from prpy.features.projections import *
 from prpy.features.scaling import *
 from prpy.features.transforms import *
+from prpy.io.loading import *
 from prpy.oneclass.linear_programming import *
 from prpy.plots.boundaries import *
 from prpy.plots.grid import *
