@@ -7,7 +7,11 @@ True
 
 import typing as _typing
 
+from prpy.classifiers.linear import *
+from prpy.classifiers.naive_bayes import *
+from prpy.classifiers.neighbours import *
 from prpy.classifiers.normal import *
+from prpy.classifiers.parzen import *
 from prpy.core import namespace as _namespace
 from prpy.core.composition import *
 from prpy.core.construct import *

@@ -5,18 +5,26 @@ from __future__ import annotations
 import numpy as np
 import scipy
 
-from prpy.core.arrays import Floats
+from prpy.core.arrays import Floats, Mask, row_blocks
 from prpy.core.dataset import Dataset
+from prpy.core.memory import require_memory
+from prpy.core.threads import in_threads
 
 # On the scale of correlations, a variance below this is rounding.
 _SINGULAR = 1e-11
+# A feature that varies only between classes gets this share of that variance within them.
+PERFECT = 1e-12
+
+
+def _members(A: Dataset) -> Mask:
+    return np.asarray(A.nlab == np.arange(len(A.lablist))[:, None])
 
 
 def class_means(A: Dataset) -> tuple[Floats, Floats]:
     """The mean of each class of a labelled set, and each object minus its class mean."""
     X, nlab = A.data, A.nlab
     deviations = X - X[0]  # exactly zero in a constant feature
-    means = (nlab == np.arange(len(A.lablist))[:, None]) @ deviations / A.class_sizes[:, None]
+    means = _members(A) @ deviations / A.class_sizes[:, None]
     deviations -= means.take(nlab, axis=0)
     return means + X[0], deviations
 
@@ -27,7 +35,21 @@ def pooled_covariance(A: Dataset, deviations: Floats) -> Floats:
     return deviations.T @ deviations
 
 
-def regularised(G: Floats, r: float, s: float, m: int | None, user: str) -> Floats:
+def class_variances(A: Dataset, deviations: Floats) -> Floats:
+    """A row of unbiased variances for each class. It overwrites `deviations`."""
+    squares = np.square(deviations, out=deviations)
+    return np.asarray(_members(A) @ squares / np.maximum(A.class_sizes - 1, 1)[:, None])
+
+
+def class_covariances(A: Dataset, deviations: Floats, user: str) -> Floats:
+    """The unbiased covariance matrix of each class."""
+    classes, features = len(A.lablist), A.shape[1]
+    require_memory(32 * classes * features**2, f"{user} on {features} features", "Put pcam before it, or use udc.")
+    members = (deviations[A.nlab == label] for label in range(classes))
+    return np.array([X.T @ X / max(len(X) - 1, 1) for X in members])
+
+
+def regularised(G: Floats, r: float, s: float, m: float | None, user: str) -> Floats:
     """(1 - r - s) G + r diag(G) + s mean(diag(G)) I, with all but the `m` largest eigenvalues then made equal."""
     if not (r >= 0 and s >= 0 and r + s <= 1):
         raise ValueError(f"{user} needs r ≥ 0, s ≥ 0 and r + s ≤ 1, but got r={r} and s={s}.")
@@ -36,31 +58,103 @@ def regularised(G: Floats, r: float, s: float, m: int | None, user: str) -> Floa
     G.flat[:: len(G) + 1] += r * variances + s * variances.sum() / len(G)
     if m is None or m >= len(G):
         return G
-    if m < 0 or m != int(m):
-        raise ValueError(f"{user} needs a whole number of dimensions for m, but got {m}.")
+    if m < 0 or (m > 1 and m != int(m)):
+        raise ValueError(f"{user} needs a whole number of dimensions or a share of the variance for m, but got {m}.")
     values, vectors = np.linalg.eigh(G)
-    values[: len(G) - int(m)] = values[: len(G) - int(m)].mean()
+    kept = min(len(G) - 1, max(1, (np.cumsum(values[::-1]) <= m * values.sum()).sum())) if 0 < m < 1 else int(m)
+    values[: len(G) - kept] = values[: len(G) - kept].mean()
     return np.asarray((vectors * values) @ vectors.T)
 
 
 def whitening(G: Floats) -> tuple[Floats, float]:
     """W with W Wᵀ = G⁻¹, and the logarithm of the normal density at its mean. A singular G gets a pseudo-inverse.
 
-    Features are scaled first, so that their units do not decide what counts as singular.
+    Features are scaled first, so that their units do not decide what counts as singular. A vector of variances
+    stands for a diagonal G, and gives a vector W.
     """
+    if G.ndim == 1:
+        roots = np.sqrt(G)
+        return np.divide(1, roots, out=np.zeros_like(G), where=G > 0), _log_peak(roots[G > 0])
+    return _regular_whitening(G) or _pseudo_whitening(G)
+
+
+def _regular_whitening(G: Floats) -> tuple[Floats, float] | None:
+    scale = np.sqrt(G.diagonal())
+    if not scale.all():
+        return None
+    factor, failed = scipy.linalg.lapack.dpotrf(G / scale / scale[:, None])
+    roots = factor.diagonal()
+    if failed or roots.min() ** 2 <= _SINGULAR * len(G):
+        return None
+    return scipy.linalg.lapack.dtrtri(factor)[0] / scale[:, None], _log_peak(roots * scale)
+
+
+def _pseudo_whitening(G: Floats) -> tuple[Floats, float]:
+    axes, variances, log_scale = _principal_axes(G)
+    return axes / np.sqrt(variances), _log_peak(np.sqrt(variances)) - log_scale
+
+
+def _principal_axes(G: Floats) -> tuple[Floats, Floats, float]:
+    """The axes of the standardised features that have any variance, that variance, and Σ log of the scales."""
     scale = np.sqrt(G.diagonal())
     scale[scale == 0] = 1
-    correlations = G / scale / scale[:, None]
-    factor, failed = scipy.linalg.lapack.dpotrf(correlations)
-    roots = factor.diagonal()
-    if not failed and roots.min() ** 2 > _SINGULAR * len(G):
-        W = scipy.linalg.lapack.dtrtri(factor)[0]
-    else:
-        values, vectors = np.linalg.eigh(correlations)
-        kept = values > _SINGULAR * values[-1]
-        roots = np.sqrt(values[kept])
-        W = vectors[:, kept] / roots
-    return W / scale[:, None], -float(np.log(roots).sum() + np.log(scale).sum() + len(roots) * np.log(2 * np.pi) / 2)
+    values, vectors = np.linalg.eigh(G / scale / scale[:, None])
+    kept = values > _SINGULAR * values[-1]
+    return vectors[:, kept] / scale[:, None], values[kept], float(np.log(scale).sum())
+
+
+def _log_peak(deviations: Floats) -> float:
+    return -float(np.log(deviations).sum() + len(deviations) * np.log(2 * np.pi) / 2)
+
+
+def class_whitenings(means: Floats, covariances: Floats) -> tuple[Floats, Floats]:
+    """`whitening` for each class, such that their densities can be compared even if some are singular.
+
+    Directions in which no two objects differ are left out. In those where only a class does not vary, it borrows the
+    mean variance that all classes have there.
+    """
+    pooled = covariances.sum(axis=0) / len(means)
+    spread = means - means[0]
+    spread -= spread.sum(axis=0) / len(means)
+    if pooled.ndim == 1:
+        floor = PERFECT * (spread**2).max(axis=0)
+        variances = np.where(covariances > PERFECT * floor, covariances, np.maximum(pooled, floor))
+        return _stacked([whitening(row) for row in variances])
+    rounding = PERFECT**2 * (spread**2).max(axis=0)
+    if (covariances.diagonal(axis1=1, axis2=2) > rounding).all():
+        regular = [found for G in covariances if (found := _regular_whitening(G))]
+        if len(regular) == len(means):
+            return _stacked(regular)
+    axes, _, log_scale = _principal_axes(pooled + spread.T @ spread / len(means))
+    values, vectors = np.linalg.eigh(axes.T @ covariances @ axes)
+    directions = axes @ vectors
+    for own, along in zip(values, directions, strict=True):
+        flat = own <= _SINGULAR * own.max(initial=PERFECT)
+        if flat.any():
+            own[flat] = max(np.sum(along[:, flat] * (pooled @ along[:, flat])) / flat.sum(), PERFECT)
+    roots = np.sqrt(values)
+    return directions / roots[:, None], np.array([_log_peak(row) for row in roots]) - log_scale
+
+
+def _stacked(whitenings: list[tuple[Floats, float]]) -> tuple[Floats, Floats]:
+    return np.array([W for W, _ in whitenings]), np.array([peak for _, peak in whitenings])
+
+
+def whitened(X: Floats, W: Floats) -> Floats:
+    return X @ W if W.ndim == 2 else X * W
+
+
+def log_normal_densities(X: Floats, means: Floats, whiteners: Floats, log_peaks: Floats) -> Floats:
+    """A column for each normal density, given as by `class_whitenings`."""
+    squares = np.empty((len(X), len(means)))
+
+    def fill(rows: slice) -> None:
+        for column, (mean, W) in enumerate(zip(means, whiteners, strict=True)):
+            white = whitened(X[rows] - mean, W)
+            squares[rows, column] = np.einsum("ij,ij->i", white, white)
+
+    in_threads(fill, row_blocks(*X.shape, max(1 << 16, 128 * X.shape[1])))
+    return log_peaks - squares / 2
 
 
 def log_prior(A: Dataset) -> Floats:

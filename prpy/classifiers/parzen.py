@@ -1,0 +1,64 @@
+"""Parzen classifiers, for features and for dissimilarities. Their outputs are prior times density."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from prpy.classifiers.covariance import log_prior
+from prpy.classifiers.kernel_sums import log_parzen_densities, most_discriminating_width
+from prpy.classifiers.neighbours import among_themselves
+from prpy.core.arrays import Floats
+from prpy.core.dataset import Dataset
+from prpy.core.definition import State
+from prpy.core.functions import trainable
+from prpy.core.mapping import Trained
+
+__all__ = ["parzenc"]
+
+
+def width_table(h: Any, classes: int, features: int, user: str) -> Floats:
+    """The widths as a row for each class, with one column or one for each feature."""
+    table = np.array(h, dtype=float)
+    if table.ndim < 2:
+        table = table.reshape((-1, 1) if table.size == classes else (1, -1))
+    if table.ndim > 2 or len(table) not in (1, classes) or table.shape[1] not in (1, features):
+        raise ValueError(
+            f"{user} got widths h of shape {np.shape(h)}; give one number, one for each of the {classes} classes, "
+            f"or a {classes} x {features} matrix."
+        )
+    if not ((table > 0) & (table < np.inf)).all():
+        raise ValueError(f"{user} needs positive, finite widths, but got h={h}; leave h out to have it estimated.")
+    return table if len(table) == classes else np.repeat(table, classes, axis=0)
+
+
+def sorted_by_class(A: Dataset) -> Dataset:
+    return A.with_data(A.data).take(A.nlab.argsort(kind="stable"))
+
+
+def parzen_scores(w: Trained, A: Dataset) -> Floats:
+    return np.asarray(log_parzen_densities(A.data, w.objects.data, w.sizes, w.widths) + w.log_prior)
+
+
+def parzen_state(A: Dataset, h: Any, user: str) -> State:
+    """For a dataset that is sorted by class."""
+    widths = width_table(h, len(A.lablist), A.shape[1], user)
+    return {"h": h, "widths": widths, "objects": A, "sizes": A.class_sizes, "log_prior": log_prior(A)}
+
+
+@trainable(parzen_scores, gives="scores")
+def parzenc(A: Dataset, h: Any = None) -> State:
+    """The Parzen classifier, with normal kernels of width `h`: one number, one a class, or classes by features.
+
+    Without `h` it takes the one width that gives the training labels the highest leave-one-out likelihood, as `w.h`.
+
+    >>> T, S = gendat(gendatb(rng=0), 0.5, rng=0)
+    >>> w = T * parzenc
+    >>> 0.1 < w.h < 3, float(S * w * testc) < 0.1
+    (True, True)
+    """
+    A = sorted_by_class(A)
+    if h is None:
+        h = most_discriminating_width(among_themselves(A), A.nlab, A.class_sizes, log_prior(A))
+    return parzen_state(A, h, "parzenc")
