@@ -23,6 +23,7 @@ from prpy.core.randomness import *
 from prpy.data.categories import *
 from prpy.data.classes import *
 from prpy.data.fields import *
+from prpy.data.bundled import *
 from prpy.data.generators import *
 from prpy.data.missing import *
 from prpy.data.sampling import *
@@ -40,6 +41,7 @@ from prpy.io.loading import *
 from prpy.oneclass.linear_programming import *
 from prpy.plots.boundaries import *
 from prpy.plots.grid import *
+from prpy.plots.asymmetry import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *
 
