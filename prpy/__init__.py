@@ -44,6 +44,7 @@ from prpy.plots.grid import *
 from prpy.plots.asymmetry import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *
+from prpy.studies.asymmetry import *
 
 if not _typing.TYPE_CHECKING:  # type checkers follow the star imports
     __all__ = _namespace.public_names()

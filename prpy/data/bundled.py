@@ -108,8 +108,8 @@ def _read_biomed() -> Dataset:
     path = Path(os.environ.get("PRPY_DATA", "")) / "biomed.mat"
     if "PRPY_DATA" not in os.environ or not path.is_file():
         raise FileNotFoundError(
-            "Biomed may not be bundled. Get biomed.mat from the PRTools datasets (37steps.com/prhtml/prdatasets.html; "
-            "the data are StatLib's, lib.stat.cmu.edu/datasets), and set the environment variable PRPY_DATA to its folder."
+            "Biomed may not be bundled. Get biomed.mat from the dataset collection of PRTools (37steps.com/prtools), "
+            "and set the environment variable PRPY_DATA to its folder."
         )
     return prdataset(prload(path))
 

@@ -14,7 +14,7 @@ from prpy.studies.asymmetry_result import DOUBLED, SELECTORS, AsymmetryStudy
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = []  # type: list[str]
+__all__: list[str] = []
 
 _FIGURES = {1: ("ds", "eads"), 2: ("symavg", "eads")}
 _LEGENDS = {"ds": "DS", "symavg": "DS averaged", "eads": "EADS", DOUBLED: "DS, twice the prototypes"}
