@@ -20,10 +20,10 @@ from prpy.core.functions import *
 from prpy.core.join import *
 from prpy.core.mapping import *
 from prpy.core.randomness import *
+from prpy.data.bundled import *
 from prpy.data.categories import *
 from prpy.data.classes import *
 from prpy.data.fields import *
-from prpy.data.bundled import *
 from prpy.data.generators import *
 from prpy.data.missing import *
 from prpy.data.sampling import *
@@ -39,9 +39,9 @@ from prpy.features.scaling import *
 from prpy.features.transforms import *
 from prpy.io.loading import *
 from prpy.oneclass.linear_programming import *
+from prpy.plots.asymmetry import *
 from prpy.plots.boundaries import *
 from prpy.plots.grid import *
-from prpy.plots.asymmetry import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *
 from prpy.studies.asymmetry import *
