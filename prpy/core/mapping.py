@@ -142,6 +142,15 @@ class Fixed(Mapping, Generic[Output]):
         output: Output = _as_output(A, apply(self, A) if apply else self.definition.function(A, **self.params), self)
         return output
 
+    @property
+    def data(self) -> Any:
+        """Its parameters; for a selection, the positions."""
+        shown = self.definition.shows
+        return np.array(self.params[shown]) if shown else dict(self.params)
+
+    def __pos__(self) -> Any:
+        return self.data
+
     if TYPE_CHECKING:
 
         @overload

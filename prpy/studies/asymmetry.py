@@ -19,6 +19,7 @@ from prpy.core.disdataset import DisDataset
 from prpy.core.functions import MappingLike
 from prpy.core.mapping import Mapping
 from prpy.core.randomness import Seed, generator
+from prpy.core.sources import Stored
 from prpy.core.threads import one_blas_thread
 from prpy.core.workers import run_tasks
 from prpy.data.sampling import gendat
@@ -66,6 +67,8 @@ def asymmetry_study(
         raise ValueError(f"symmetrise takes 'min' and 'max', not {symmetrise!r}; the average is always compared.")
     spaces = {"symavg": symavg(), **{f"sym{rule}": makesym(rule) for rule in rules}, "eads": eads()}
     (untrained,) = untrained_list(classifier, "asymmetry_study")
+    if not isinstance(D.source, Stored):
+        D = D.stored()  # the coefficient reads every pair anyway
     coefficient, random = asymmetry_coefficient(D), generator(rng)
 
     splits = [gendat(D, train, random) for _ in range(repeats)]
