@@ -111,7 +111,7 @@ def test_a_mapping_does_not_change_with_its_arguments():
         ("gendat(A, 0.5) * ldc", r"\[0\]"),
         ("ldc(gendat(A, 0.5))", r"\[0\]"),
         ("ldc(A, q=1)", "no such parameter"),
-        ("selection()", "needs a value for k"),
+        ("mapm()", "needs a value for"),
         ("ldc(A) * A", "left of a mapping"),
         ("A * testc", "classifier's output"),
         ("prdataset(A, A.labels.astype(str)) * ldc(A) * testc", "all numbers, or all text"),

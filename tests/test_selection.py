@@ -68,3 +68,26 @@ def test_asymmetry_coefficient():
     assert asymmetry_coefficient(M) == pytest.approx((differences / (smaller + 1e-4)).mean() / 2, rel=1e-12)
     with pytest.raises(ValueError, match="not negative"):
         asymmetry_coefficient(M - 1)
+
+
+@pytest.mark.parametrize("method", ["forward", "random", "kcentres", "kmedoids"])
+def test_so_many_of_each_class(method):
+    D = asymmetric(45)[:, 4:]
+    assert np.bincount((D * selection(D, 4, method, per_class=True)).prototypes.labels).tolist() == [0, 4, 4, 4]
+
+
+def test_judging_both_directions_does_not_depend_on_which_is_called_forward():
+    M, labels = asymmetric_matrix(60)
+    M = M * np.random.default_rng(0).uniform(1, 3, 60)
+    one_way, both_ways = (
+        [(+selection(disdataset(X, labels), 6, both_directions=both)).tolist() for X in (M, M.T)]
+        for both in (False, True)
+    )
+    assert one_way[0] != one_way[1] and both_ways[0] == both_ways[1]
+
+
+def test_the_number_of_prototypes_by_validation():
+    D = np.sqrt(distm(spirals()))
+    w = selection(D, [2, 5, 100, 1000], rng=0)
+    assert w.k == 100 and np.array_equal(+w, +selection(D, 100))
+    assert selection(distm(gendats(d=30)), rng=0).k == 1

@@ -44,7 +44,7 @@ _SETS = {
 _MEASURED: dict[str, tuple[str, dict[str, Any]]] = {
     "digits_kl": ("mfeat_pix", {"type": "kl"}),
     "digits_distortion": ("mfeat_pix", {"type": "image_distortion"}),
-    "digits_hausdorff": ("mfeat_pix", {"type": "directed_modified_hausdorff"}),
+    "digits_hausdorff": ("mfeat_pix", {"type": "directed_modified_hausdorff", "threshold": 3}),
     "osuleaf_dtw": ("osuleaf", {"type": "asymmetric_dtw", "band": 0.1}),
 }
 
