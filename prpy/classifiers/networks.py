@@ -1,0 +1,145 @@
+"""Feed-forward neural network classifiers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from prpy.classifiers.network_layers import Fit, forward, nguyen_widrow, with_ones
+from prpy.classifiers.network_training import back_propagation, levenberg_marquardt
+from prpy.classifiers.tuning import error_weights, tuning_set, whole_number
+from prpy.core.arrays import Floats, Ints, row_blocks
+from prpy.core.dataset import Dataset
+from prpy.core.definition import State
+from prpy.core.feedback import warn
+from prpy.core.functions import trainable
+from prpy.core.mapping import Trained
+from prpy.core.randomness import Seed, generator
+from prpy.core.threads import one_blas_thread
+
+__all__ = ["bpxnc", "lmnc"]
+
+
+@dataclass(frozen=True)
+class _Method:
+    user: str
+    steps: Callable[[Fit], Iterator[Fit]]
+    between_checks: int
+    least_steps: int
+    most_steps: int
+
+
+_LMNC = _Method("lmnc", levenberg_marquardt, 1, 50, 2000)
+_BPXNC = _Method("bpxnc", back_propagation, 50, 500, 100_000)
+
+
+def _network_scores(w: Trained, A: Dataset) -> Floats:
+    blocks = row_blocks(len(A), max(A.shape[1], *w.units), 1 << 16)
+    sums = np.hstack([forward(w.layers, with_ones((A.data[rows] - w.shift) / w.scale))[1] for rows in blocks]).T
+    return -np.logaddexp(0, np.hstack([-sums, sums]) if sums.shape[1] == 1 else -sums)
+
+
+def targets_of(nlab: Ints, classes: int) -> Floats:
+    """0.9 for an object's own class and 0.1 for the others, with a row for each output. Two classes need one."""
+    return np.where(np.arange(1 if classes == 2 else classes)[:, None] == nlab, 0.9, 0.1)
+
+
+def _error(sums: Floats, nlab: Ints, weights: Floats) -> float:
+    return float(weights @ ((sums[0] < 0 if len(sums) == 1 else sums.argmax(axis=0)) != nlab))
+
+
+def _trained(A: Dataset, method: _Method, start: State, steps: Any, tuning: Any) -> State:
+    """The network with the least error on the tuning set, or on A, among those that training passes."""
+    limit = method.most_steps if steps in (None, math.inf) else whole_number(steps, 1, "iter", method.user)
+    classes, nlab, weights = len(A.lablist), A.nlab, error_weights(A)
+    first = Fit(start["layers"], with_ones((A.data - start["shift"]) / start["scale"]), targets_of(nlab, classes))
+    if tuning:
+        inputs, targets = with_ones((tuning[0] - start["shift"]) / start["scale"]), targets_of(tuning[1], classes)
+    best, least_error, best_step, history = first, math.inf, 0, []
+    with one_blas_thread():
+        for step, fit in _checkpoints(first, method, limit):
+            error = _error(fit.sums, nlab, weights)
+            tuned = Fit(fit.layers, inputs, targets) if tuning else fit
+            tuning_error = _error(tuned.sums, *tuning[1:]) if tuning else error
+            history.append((step, error, tuning_error, fit.mse, tuned.mse))
+            if tuning_error < least_error - 1e-12:
+                best, least_error, best_step = fit, tuning_error, step
+            if not least_error or (step > 2 * best_step and step >= method.least_steps):
+                break
+    if steps in (None, math.inf) and step == limit:
+        warn(f"{method.user} was still improving after {limit} steps; give a larger iter to go on.")
+    units = np.array([len(layer) for layer in best.layers[:-1]])
+    return start | {"layers": best.layers, "units": units, "hist": np.array(history)}
+
+
+def _checkpoints(first: Fit, method: _Method, limit: int) -> Iterator[tuple[int, Fit]]:
+    """The steps at which the error is checked, with their fits. The last step is one of them."""
+    step, fit = 0, first
+    for step, fit in enumerate(method.steps(first), 1):
+        if step % method.between_checks == 0:
+            yield step, fit
+        if step == limit or fit.mse <= 0.02 / first.inputs.shape[1]:
+            break
+    if step % method.between_checks or not step:
+        yield step, fit
+
+
+def _start(A: Dataset, units: Any, w_ini: Any, rng: Seed, user: str) -> State:
+    classes = len(A.lablist)
+    sizes = [min(100, max(2, len(A) // (2 * (A.shape[1] + classes))))] if units is None else np.ravel(units).tolist()
+    sizes = [whole_number(size, 1, "units", user) for size in sizes]
+    if w_ini is None:
+        layers = nguyen_widrow([A.shape[1], *sizes, 1 if classes == 2 else classes], generator(rng))
+        low, width = A.data.min(axis=0), np.ptp(A.data, axis=0)
+        return {"layers": layers, "shift": low, "scale": np.where(width > 0, width, np.inf)}
+    if not (
+        isinstance(w_ini, Trained)
+        and "layers" in w_ini.state
+        and len(w_ini.shift) == A.shape[1]
+        and np.array_equal(w_ini.lablist, A.lablist)
+        and (units is None or w_ini.units.tolist() == sizes)
+    ):
+        raise ValueError(
+            f"{user} needs for w_ini a network trained by lmnc, bpxnc or neurc with the same features, classes and "
+            "units; leave it out to start from random weights."
+        )
+    return {name: w_ini.state[name] for name in ("layers", "shift", "scale")}
+
+
+@trainable(_network_scores, gives="scores", ranges={"units": (1, 30)})
+def lmnc(
+    A: Dataset, units: Any = None, iter: int | None = None, w_ini: Any = None, T: Any = None, *, rng: Seed = None
+) -> State:
+    """A sigmoid network trained by Levenberg-Marquardt, on features scaled to [0, 1] and targets 0.1 and 0.9.
+
+    `units` gives the size of each hidden layer: by default one, of objects / 2(features + classes), from 2 to 100.
+    The result is the network with the least error on the tuning set `T`, or on A. Training ends when that error is
+    zero, after `iter` steps, or after twice as many as the best network took but at least 50. It starts from the
+    trained network `w_ini`, if given. `w.hist` lists the step, the errors on A and T, and their mean squared errors.
+
+    >>> T, S = gendat(gendatb([100, 100], rng=0), 0.5, rng=0)
+    >>> float(S * (T * lmnc(5, rng=0)) * testc) < 0.1
+    True
+    """
+    tuning = None if T is None else tuning_set(T, A, "lmnc")
+    return _trained(A, _LMNC, _start(A, units, w_ini, rng, "lmnc"), iter, tuning)
+
+
+@trainable(_network_scores, gives="scores", ranges={"units": (1, 30)})
+def bpxnc(
+    A: Dataset, units: Any = None, iter: int | None = None, w_ini: Any = None, T: Any = None, *, rng: Seed = None
+) -> State:
+    """The network of `lmnc`, trained by back-propagation with momentum and an adaptive rate.
+
+    The error is checked every 50 steps, and at least 500 are made.
+
+    >>> T, S = gendat(gendatb([100, 100], rng=0), 0.5, rng=0)
+    >>> float(S * (T * bpxnc(5, rng=0)) * testc) < 0.2
+    True
+    """
+    tuning = None if T is None else tuning_set(T, A, "bpxnc")
+    return _trained(A, _BPXNC, _start(A, units, w_ini, rng, "bpxnc"), iter, tuning)
