@@ -1,0 +1,79 @@
+"""The soft-margin problem in its dual form, by sequential minimal optimisation.
+
+    maximise y·β - ½ βᵀKβ   subject to   Σβ = 0,  0 ≤ yβ ≤ C
+
+Fast where K is well conditioned, and hopeless where it is not, so it works within a budget of steps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from prpy.core.arrays import Floats, Ints, row_blocks
+
+Gram: TypeAlias = Floats | Callable[[Ints, Ints], Floats]
+"""The kernel matrix, or a function that computes a block of it."""
+
+TOLERANCE = 1e-4
+"""By how much an object may miss its condition, where the margin is 1."""
+
+_WORK_BETWEEN_INTERRUPTS = 50_000_000
+_NEWCOMERS = 256
+_LARGEST_WORKING_SET = 4000
+
+
+class Dual:
+    """A feasible β and its residuals y - Kβ, which `improve` changes."""
+
+    def __init__(self, K: Gram, signs: Floats, C: float, start: Floats | None = None) -> None:
+        self.K, self.signs = K, signs
+        self.low, self.high = np.minimum(0, C * signs), np.maximum(0, C * signs)
+        self.beta = np.zeros(len(signs)) if start is None else start
+        self.residuals = signs.copy() if start is None else signs - self._times(np.arange(len(signs)), start)
+
+    def _times(self, rows: Ints, weights: Floats) -> Floats:
+        K, everyone = self.K, np.arange(len(self.signs))
+        blocks = row_blocks(len(rows), len(everyone))
+        return np.asarray(sum(weights[b] @ (K(rows[b], everyone) if callable(K) else K[rows[b]]) for b in blocks))
+
+    def _extremes(self) -> tuple[float, float]:
+        """The bias must lie above the first and below the second."""
+        return self.residuals[self.beta < self.high].max(), self.residuals[self.beta > self.low].min()
+
+    @property
+    def violation(self) -> float:
+        top, bottom = self._extremes()
+        return top - bottom
+
+    @property
+    def bias(self) -> float:
+        return sum(self._extremes()) / 2
+
+    def improve(self, budget: float) -> bool:
+        """Take at most about so many steps, and tell whether that reached the optimum."""
+        from prpy.classifiers.margin_kernels import improve_pairs
+
+        while (violation := self.violation) > TOLERANCE and budget > 0:
+            if not callable(self.K):
+                steps = int(min(budget, _WORK_BETWEEN_INTERRUPTS // len(self.K))) + 1
+                budget -= improve_pairs(self.K, self.low, self.high, self.beta, self.residuals, TOLERANCE, steps)
+                continue
+            rows = self._working_set()
+            beta, steps = self.beta[rows], _WORK_BETWEEN_INTERRUPTS // len(rows)
+            state = self.low[rows], self.high[rows], beta, self.residuals[rows]
+            budget -= len(rows) + improve_pairs(self.K(rows, rows), *state, max(TOLERANCE, violation / 50) / 2, steps)
+            change = beta - self.beta[rows]
+            self.residuals -= self._times(rows[change != 0], change[change != 0])
+            self.beta[rows] = beta
+        return violation <= TOLERANCE
+
+    def _working_set(self) -> Ints:
+        """The objects between their bounds, and those at a bound that most want to leave it."""
+        order = self.residuals.argsort()
+        at_low, at_high = (self.beta == self.low)[order], (self.beta == self.high)[order]
+        free, half = order[~(at_low | at_high)], _LARGEST_WORKING_SET // 2
+        rising, falling = order[at_low][-_NEWCOMERS:], order[at_high][:_NEWCOMERS]
+        return np.unique(np.concatenate([free[:half], free[-half:], rising, falling]))
