@@ -10,10 +10,9 @@ import typing as _typing
 from prpy.classifiers.linear import *
 from prpy.classifiers.naive_bayes import *
 from prpy.classifiers.neighbours import *
-from prpy.classifiers.normal import *
-from prpy.classifiers.parzen import *
 from prpy.classifiers.networks import *
 from prpy.classifiers.normal import *
+from prpy.classifiers.parzen import *
 from prpy.classifiers.support_vectors import *
 from prpy.classifiers.trees import *
 from prpy.core import namespace as _namespace
