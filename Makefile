@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark standard-space
 
 demo: .venv/installed
 	$(BIN)/python demos/asymmetry.py
@@ -17,6 +17,9 @@ lint: .venv/installed
 
 benchmark: .venv/installed
 	$(BIN)/python -m benchmarks
+
+standard-space: .venv/installed
+	$(BIN)/python datasets/build_standard_space.py
 
 .venv/installed: setup.cfg
 	$(PYTHON) -m venv .venv

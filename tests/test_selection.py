@@ -88,6 +88,6 @@ def test_judging_both_directions_does_not_depend_on_which_is_called_forward():
 
 def test_the_number_of_prototypes_by_validation():
     D = np.sqrt(distm(spirals()))
-    w = selection(D, [2, 5, 100, 1000], rng=0)
+    w = selection(D, [2, 5, 100, 1000], classifier=ldc, rng=0)
     assert w.k == 100 and np.array_equal(+w, +selection(D, 100))
     assert selection(distm(gendats(d=30)), rng=0).k == 1

@@ -54,9 +54,10 @@ class AsymmetryStudy(Result):
         keys = [(space, selector) for selector in SELECTORS for space in self.spaces]
         cells = [list(map(_with_deviation, self.errors[key].T)) for key in keys]
         train, test = self.split_sizes
+        splits = counted(len(self.nearest_neighbour), "split")
         title = (
             f"{self.name or 'Asymmetry study'}: coefficient {self.coefficient:.3g}, improvement {self.improvement:.3f}\n"
-            f"Error ± standard deviation of {self.classifier} over {counted(len(self.nearest_neighbour), 'split')} "
+            f"Error ± standard deviation of {self.classifier} over {splits} "
             f"into {train} training and {test} test objects"
         )
         notes = [textwrap.fill(note, 110, subsequent_indent="  ") for note in self._advice()]
@@ -92,15 +93,15 @@ class AsymmetryStudy(Result):
         return notes
 
     def _choice(self, spaces: list[str], sizes: slice | Ints) -> str:
-        """The simplest space that the best one does not beat by more than the noise; `spaces` has the simplest first."""
+        """The first space, and so the simplest, that the best one does not beat by more than the noise."""
         by_split = {name: np.mean([self.errors[name, s][:, sizes] for s in SELECTORS], axis=(0, 2)) for name in spaces}
         best = min(spaces, key=lambda name: by_split[name].mean())
         gaps = {name: by_split[name] - by_split[best] for name in spaces if name != best}
         within_noise = [name for name, gap in gaps.items() if not gap.mean() > _noise(gap)]
         advised = next(name for name in spaces if name == best or name in within_noise)
+        where = {name: "within" if name in within_noise else "beyond" for name in gaps}
         comparisons = [
-            f"{name} by {gap.mean():.4f} ({'within' if name in within_noise else 'beyond'} the noise of {_noise(gap):.4f})"
-            for name, gap in gaps.items()
+            f"{n} by {gap.mean():.4f} ({where[n]} the noise of {_noise(gap):.4f})" for n, gap in gaps.items()
         ]
         return f"take {advised}. Over all sizes and selectors, {best} leads {' and '.join(comparisons)}."
 
