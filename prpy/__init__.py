@@ -41,6 +41,7 @@ from prpy.features.projections import *
 from prpy.features.scaling import *
 from prpy.features.transforms import *
 from prpy.io.loading import *
+from prpy.io.saving import *
 from prpy.oneclass.linear_programming import *
 from prpy.plots.asymmetry import *
 from prpy.plots.boundaries import *

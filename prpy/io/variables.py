@@ -16,7 +16,7 @@ from prpy.io.prtools_objects import dataset_from_object, is_dataset_object
 
 _NO_DATA = {
     "mapping": "a PRTools mapping, which only MATLAB can run; load its training set and train it again here",
-    "datafile": "a PRTools datafile, which only lists other files; convert it in MATLAB with prdataset(a) and save that",
+    "datafile": "a PRTools datafile, which only lists other files; in MATLAB, save prdataset(a) instead",
 }
 
 

@@ -1,0 +1,124 @@
+"""Reading CSV and other delimited text into a sheet."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Floats, counted
+from prpy.io.cells import LABEL, decimal_mark, is_word
+from prpy.io.guards import FileFault
+from prpy.io.layout import Row, find_delimiter, find_header, numeric_columns, rows_of
+from prpy.io.roles import Roles
+from prpy.io.sheet import Sheet
+
+_HEAD_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Delimited:
+    """The user's word on how a file is written; None leaves it to the file."""
+
+    delimiter: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    skip: int = 0
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ",") or (self.delimiter is not None and len(self.delimiter) != 1):
+            raise ValueError("prload takes '.' or ',' as decimal=, and one character as delimiter=, or ' ' for blanks.")
+        if not isinstance(self.header, bool | None) or self.skip < 0:
+            raise ValueError("prload takes True or False as header=, and as skip= the number of lines above it.")
+
+    def read(self, lines: list[str], roles: Roles, matrix: bool) -> Sheet:
+        sample = list(islice(filter(str.strip, lines[self.skip :]), _HEAD_ROWS))
+        delimiter = self.delimiter or find_delimiter(sample[len(sample) // 2 :][-4:])
+        head = list(islice(rows_of(lines, delimiter, self.skip), _HEAD_ROWS))
+        header, first = find_header(head, self.header, {LABEL, *roles.names}, matrix) if head else (None, 0)
+        if first == len(head):
+            raise FileFault("it has no rows of data. Check that it was saved whole.")
+        head, start = head[first:], head[first].line - 1
+        width = max(len(row.cells) for row in head)
+        names = header and _names(header, head, width, delimiter, matrix)
+        columns: Sequence[Floats | Sequence[str]] | None = None
+        if self._has_decimal_points(head, delimiter) and (names is None or len(names) == width):
+            with suppress(ValueError):
+                numeric = set(numeric_columns(head)) - roles.as_text(names, width)
+                columns = _clean_columns(lines[start:], delimiter, width, numeric)
+        if columns is None:
+            columns = _any_columns(list(rows_of(lines, delimiter, start)), names, matrix)
+            names = names and names + [""] * (len(columns) - len(names))
+        line_of = partial(_line_of, lines, delimiter, start)
+        return Sheet(names, columns, line_of, self.decimal, point_may_group=delimiter == ";")
+
+    def _has_decimal_points(self, head: list[Row], delimiter: str) -> bool:
+        if self.decimal or delimiter != ";":
+            return self.decimal != ","
+        return decimal_mark(cell for row in head for cell in row.cells)[0] == "."
+
+
+def _names(header: Row, head: list[Row], width: int, delimiter: str, matrix: bool) -> list[str]:
+    cells = header.cells[1:] if delimiter == " " and header.cells[0] == "#" else header.cells
+    cells = [cells[0].removeprefix("# "), *cells[1:]]  # as np.savetxt writes it
+    # R writes no cell above its row names.
+    is_short = len(cells) == width - 1 and any(row.cells[-1] for row in head if len(row.cells) == width)
+    is_ragged = matrix and len(head[0].cells) < width
+    lacks_corner = cells[0] in (row.cells[0] for row in head) and cells[0] != "" if is_ragged else is_short
+    return [""] * lacks_corner + cells
+
+
+def _line_of(lines: list[str], delimiter: str, start: int, row: int) -> int:
+    return next(islice(rows_of(lines, delimiter, start), row, None)).line
+
+
+def _clean_columns(lines: list[str], delimiter: str, width: int, numeric: set[int]) -> list[Floats | Sequence[str]]:
+    """NumPy's reader is several times as fast as the csv module, and raises ValueError at anything unusual."""
+    texts: dict[int, list[str]] = {column: [] for column in range(width) if column not in numeric}
+    keepers: dict[int, Any] = {column: partial(_keep, cells) for column, cells in texts.items()}
+    options: dict[str, Any] = {"delimiter": delimiter.strip(" ") or None, "quotechar": '"', "comments": None}
+    values = np.loadtxt(lines, converters=keepers, ndmin=2, **options)
+    # NumPy sees no quote after a space, and no line break within quotes.
+    is_misquoted = len(values) != sum(map(bool, lines)) or any('"' in "".join(cells) for cells in texts.values())
+    if is_misquoted or lines[-1 if lines[-1] else -2].count('"') % 2 or values.shape[1] != width or not numeric:
+        raise ValueError
+    return [texts.get(column, values[:, column]) for column in range(width)]
+
+
+def _keep(cells: list[str], cell: str) -> float:
+    cells.append(cell.strip())
+    return 0.0
+
+
+def _any_columns(rows: list[Row], names: list[str] | None, matrix: bool) -> list[Sequence[str]]:
+    lengths = [len(row.cells) for row in rows]
+    steps = set(np.diff(lengths).tolist())
+    if matrix and steps == {-1}:
+        named = int(any(map(is_word, [row.cells[0] for row in rows])))
+        padded = [row.cells[:named] + [""] * i + row.cells[named:] for i, row in enumerate(rows)]
+        return list(zip(*padded, strict=True))
+    width = max(lengths) if matrix and steps == {1} else _common_width(rows, names, matrix)
+    width = max(width, len(names or ()))
+    return list(zip(*(row.cells[:width] + [""] * (width - len(row.cells)) for row in rows), strict=True))
+
+
+def _common_width(rows: list[Row], names: list[str] | None, matrix: bool) -> int:
+    """Empty cells may follow the last column, but no row may be short of it or go beyond it."""
+    usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    filled = [row.cells for row in rows if len(row.cells) == usual] + [names or []]
+    width = max(j + 1 for j in range(max(map(len, filled))) if any(j < len(cells) and cells[j] for cells in filled))
+    width = len(names) if names and len(names) < width else width
+    for line, cells in rows:
+        if len(cells) < width or any(cells[width:]):
+            triangle = "" if matrix else " A triangular matrix needs kind='dissimilarity'."
+            raise FileFault(
+                f"line {line} has {counted(len(cells), 'cell')} where {width} were expected. Mend or remove that line, "
+                f"or give delimiter=, or skip= for lines above the table.{triangle}"
+            )
+    return width

@@ -1,0 +1,127 @@
+"""Which columns of a sheet are labels, groups and features."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from prpy.core.construct import disdataset, prdataset
+from prpy.core.dataset import Dataset
+from prpy.io.cells import GROUP, LABEL, TARGET, is_word, labels_in, name_in
+from prpy.io.guards import FileFault
+from prpy.io.kinds import with_column_labels
+from prpy.io.sheet import Sheet, column_positions
+from prpy.io.square_tables import matrix_by_name, names_column, whole_matrix
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The user's word on the columns. Labels and groups are a name, a position, or the values themselves."""
+
+    labels: Any = None
+    groups: Any = None
+    ignore: Any = None
+
+    @property
+    def names(self) -> list[str]:
+        ignored = self.ignore if isinstance(self.ignore, list | tuple) else [self.ignore]
+        return [item for item in (self.labels, self.groups, *ignored) if isinstance(item, str)]
+
+    def as_text(self, names: list[str] | None, width: int) -> set[int]:
+        """The columns whose spelling may matter."""
+        own = [j for j, name in enumerate(names or ()) if name in (LABEL, GROUP)]
+        first = [0] if names and not is_word(names[0]) else []
+        return {*own, *first, *self.taken(names, width)}
+
+    def taken(self, names: list[str] | None, width: int) -> set[int]:
+        ignored = column_positions(self.ignore, names, width, "ignore")
+        return {*ignored, *self._column("labels", names, width), *self._column("groups", names, width)}
+
+    def _column(self, role: str, names: list[str] | None, width: int) -> list[int]:
+        given = getattr(self, role)
+        return column_positions(given, names, width, role) if isinstance(given, str | int | np.integer) else []
+
+    def dataset(self, sheet: Sheet, matrix: bool) -> Dataset:
+        names, width = sheet.names, len(sheet.columns)
+        labels, targets = self._column("labels", names, width), sheet.named(TARGET)
+        groups = sheet.named(GROUP) if self.groups is None else self._column("groups", names, width)
+        taken = {*groups, *targets, *self.taken(names, width)}
+        free = [j for j in range(width) if j not in taken and not sheet.is_blank(j)]
+        key = names_column(sheet, labels, free, matrix)
+        if key is not None:
+            values, others = matrix_by_name(sheet, key, [j for j in free if j != key], self.labels is not None)
+            features, fallback = [], [key]
+        else:
+            fallback = [free.pop(0)] if free and _holds_row_names(sheet, free[0]) else []
+            others = [j for j in free if sheet.is_text(j) or (self.labels is None and j in sheet.named(LABEL))]
+            features, fallback = [j for j in free if j not in others], [j for j in fallback if sheet.is_text(j)]
+            if not features:
+                raise FileFault("it has no column of numbers. If its cells were not told apart, give delimiter=.")
+            values = whole_matrix(sheet.numbers(features), bool(names)) if matrix else sheet.numbers(features)
+        if self.labels is None:
+            labels = [j for j in sheet.named(LABEL) if j in others] or (others if len(others) == 1 else [])
+            labels = labels if others else fallback
+        _refuse_unused(sheet, [j for j in others if j not in labels], bool(labels) or self.labels is not None)
+        A = prdataset(
+            values,
+            _per_object(sheet, labels, self.labels, len(values), key),
+            groups=_per_object(sheet, groups, self.groups, len(values), key),
+        )
+        if targets:
+            columns = sheet.numbers(targets)
+            A = replace(A, rows=replace(A.rows, targets=columns[:, 0].copy() if len(targets) == 1 else columns))
+        return (
+            disdataset(A) if key is not None else _with_names(A, [names[j] for j in features] if names else [], matrix)
+        )
+
+
+def _holds_row_names(sheet: Sheet, column: int) -> bool:
+    """Whether this is the nameless first column of pandas or R. As a feature, its count would leak sorted labels."""
+    if (
+        not sheet.names
+        or sheet.names[column]
+        or any(sheet.names[:column])
+        or not all(sheet.names[column + 1 : column + 2])
+    ):
+        return False
+    names = list(sheet.labels(column))
+    return len(set(names)) == len(names) and all(isinstance(name, str | int) for name in names)
+
+
+def _refuse_unused(sheet: Sheet, columns: list[int], has_labels: bool) -> None:
+    if not columns:
+        return
+    titles = [sheet.title(j) for j in columns]
+    listed = ", ".join(titles[:10]) + ", ..." * (len(titles) > 10)
+    labels = "" if has_labels else f"Name the labels, as in labels={titles[-1]}. "
+    first = sheet.cells(columns[0])[:1]
+    example = f" (line {sheet.line_of(0)} has {first[0][:40]!r})" if first else ""
+    raise FileFault(
+        f"these columns are not part of the numbers: {listed}{example}. {labels}Leave out the rest with "
+        f"ignore=[{titles[0]}{', ...' * (len(titles) > 1)}], or keep objects together by one with groups=."
+    )
+
+
+def _per_object(sheet: Sheet, column: list[int], given: Any, count: int, key: int | None) -> Any:
+    if not column:
+        return given
+    if count == len(sheet):
+        return sheet.labels(column[0])
+    # A triangle without a diagonal names its first object only in the header.
+    first = next(name for name in (sheet.names or [])[column[0] + 1 :] if name) if column == [key] else ""
+    return labels_in([first, *sheet.cells(column[0])])
+
+
+def _with_names(A: Dataset, names: list[str], matrix: bool) -> Dataset:
+    if not any(names) or len(names) != A.shape[1]:
+        return A
+    featlab = labels_in(names)
+    classes = A.lablist.tolist()
+    if matrix and len(A) == len(names) and set(featlab) == set(classes) and featlab != A.labels.tolist():
+        raise FileFault(
+            "its rows and columns are named by class, in different orders, so they cannot be matched. Give each object "
+            "a name of its own; or, if the columns are other objects, use disdataset(prload(...), prototypes=...)."
+        )
+    return with_column_labels(A, featlab if classes and set(featlab) & set(classes) else list(map(name_in, names)))

@@ -1,0 +1,73 @@
+"""Matrices as spreadsheets hold them: with names in the first row and column, or as one triangle."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from prpy.core.arrays import Floats, preview
+from prpy.core.feedback import warn
+from prpy.io.cells import name_in
+from prpy.io.guards import FileFault
+from prpy.io.sheet import Sheet
+
+
+def names_column(sheet: Sheet, labels: list[int], free: list[int], matrix: bool) -> int | None:
+    """The column that gives each row a name of its own, if the header uses the same names."""
+    header = [name_in(name) for name in sheet.names or ()]
+    for key in sorted({*labels, *free[:3], *free[-1:]}) if header and len(sheet) > 1 else ():
+        names = set(map(name_in, sheet.cells(key)[: len(header) + 1]))
+        shared = len(names & {header[j] for j in free if j != key})
+        if len(names) == len(sheet) and (shared > 0 if matrix else shared == len(sheet) and sheet.is_text(key)):
+            return key
+    return None
+
+
+def matrix_by_name(sheet: Sheet, key: int, free: list[int], has_labels: bool) -> tuple[Floats, list[int]]:
+    """The matrix with its columns in the order of its rows, and the columns that are left over."""
+    assert sheet.names
+    rows, header = list(map(name_in, sheet.cells(key))), {j: name_in(sheet.names[j]) for j in free}
+    numeric = [j for j in free if not sheet.is_text(j)]
+    names = [header[j] for j in numeric]
+    known = set(rows)
+    if len(numeric) == len(rows) > 1 and names[1:] == rows[:-1] and names[0] not in known:
+        # R prints a triangle without its first row and its last column.
+        values = np.pad(sheet.numbers(numeric), ((1, 0), (0, 1)), constant_values=np.nan)
+        return whole_matrix(values), [j for j in free if j not in numeric]
+    in_place = all(name == row or name not in known for name, row in zip(names, rows, strict=False))
+    if not (in_place and len(numeric) - len(rows) in (-1, 0)):  # R respells the names in a header
+        position = {name: j for j, name in header.items()}
+        absent = [row for row in rows if row not in position]
+        if absent:
+            raise FileFault(
+                f"no column is named like the rows {preview(absent)}. Spell the names alike; or, if the columns are "
+                "some of the objects, load it without kind= and use disdataset(A, prototypes=A[rows])."
+            )
+        numeric = [position[row] for row in rows]
+    others = sorted(set(free) - set(numeric))
+    # With the labels given, what else describes the objects before the matrix starts is of no concern.
+    others = [j for j in others if not has_labels or j > min(numeric)]
+    return whole_matrix(sheet.numbers(numeric)), others
+
+
+def whole_matrix(values: Floats, is_named: bool = True) -> Floats:
+    """One triangle mirrored, and an empty diagonal made zero. Any other matrix as it is."""
+    if len(values) == values.shape[1] + 1 and np.isnan(values[[0, -1]]).all(axis=1).any():
+        is_lower = np.isnan(values[0]).all()
+        values = np.pad(values, ((0, 0), (0, 1) if is_lower else (1, 0)), constant_values=np.nan)
+    if len(values) != values.shape[1] or len(values) < 2:
+        return values
+    if np.isnan(values.diagonal()).all():
+        np.fill_diagonal(values, 0)
+    above = ~np.tri(len(values), dtype=bool)
+    for M in (values, values.T):
+        is_empty = np.isnan(M[0, 1:]).all() and np.isnan(M[above]).all()
+        if is_empty or (len(M) > 3 and not M[0, 1:].any() and not M[above].any() and M.any()):
+            if not is_named and M.diagonal().all() and np.ptp(M.diagonal()):
+                raise FileFault(
+                    "it holds a triangle that seems to lack its diagonal. Add the diagonal, or a header that names all "
+                    "objects."
+                )
+            if not is_empty:
+                warn("prload mirrors this matrix, as one of its triangles holds only zeros.")
+            return np.where(above, M.T, M)
+    return values
