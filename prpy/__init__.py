@@ -30,9 +30,13 @@ from prpy.data.fields import *
 from prpy.data.generators import *
 from prpy.data.missing import *
 from prpy.data.sampling import *
+from prpy.dissimilarity.embedding import *
 from prpy.dissimilarity.prototypes import *
 from prpy.dissimilarity.proximity import *
+from prpy.dissimilarity.sammon import *
+from prpy.dissimilarity.signature import *
 from prpy.dissimilarity.spaces import *
+from prpy.dissimilarity.symmetry import *
 from prpy.evaluation.crossvalidation import *
 from prpy.evaluation.decisions import *
 from prpy.evaluation.performance import *

@@ -16,7 +16,7 @@ from prpy.core.functions import fixed, trainable
 from prpy.core.identity import Prototypes
 from prpy.core.inputs import Inputs
 from prpy.core.mapping import Trained
-from prpy.core.measured import Measured
+from prpy.core.measured import Measure, Measured
 from prpy.dissimilarity.hausdorff import refuse_likely_images
 from prpy.dissimilarity.measures import estimates, takes_vectors
 from prpy.dissimilarity.measures import measure_of as measure_of
@@ -39,10 +39,13 @@ def measured(A: Dataset, prototypes: Dataset, params: dict[str, Any]) -> DisData
         params = params if "whitener" in params else params | estimates(params, others)
     else:
         objects, others = A.objects, prototypes.objects
+    return under_measure(measure_of(params), A, objects, prototypes, others)
+
+
+def under_measure(measure: Measure, A: Dataset, objects: Array, prototypes: Dataset, others: Array) -> DisDataset:
+    """`objects` and `others` are A and the prototypes, in the form that the measure takes."""
     same = np.array_equal(A.ids, prototypes.ids) and _same_objects(objects, others)
-    return DisDataset.on(
-        Measured(measure_of(params), objects, None if same else others), A, Prototypes.of(prototypes.rows)
-    )
+    return DisDataset.on(Measured(measure, objects, None if same else others), A, Prototypes.of(prototypes.rows))
 
 
 def _same_objects(objects: Array, others: Array) -> bool:

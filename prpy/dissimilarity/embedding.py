@@ -1,0 +1,107 @@
+"""Linear embeddings of dissimilarities: classical scaling, and the pseudo-Euclidean space that loses nothing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Floats, Ints, row_blocks
+from prpy.core.dataset import Dataset
+from prpy.core.definition import State
+from prpy.core.disdataset import DisDataset
+from prpy.core.functions import trainable
+from prpy.core.mapping import Trained
+from prpy.dissimilarity.signature import in_pe_space
+from prpy.dissimilarity.spectra import Spectrum, chosen_signature
+from prpy.dissimilarity.symmetry import distances_for, symmetric_distances_for
+
+__all__ = ["mds_cs", "pe_em", "psem"]
+
+
+def _embedding(spectrum: Spectrum, values: Floats, vectors: Floats, origin: int | None) -> State:
+    """An object's coordinates are linear in its squared dissimilarities. Directions of eigenvalue zero give zero."""
+    roots = np.sqrt(np.abs(values))
+    weights = vectors * (-0.5 * np.sign(values) / np.where(roots, roots, 1))
+    if origin is None:
+        weights -= weights.mean(axis=0)
+    else:
+        weights[origin] -= weights.sum(axis=0)
+    return {
+        "eigenvalues": spectrum.values,
+        "spectrum": values,
+        "configuration": vectors * roots,
+        "weights": weights,
+        "to_origin": spectrum.to_origin,
+        "size": len(values),
+    }
+
+
+def _coordinates(w: Trained, D: DisDataset) -> Floats:
+    values = distances_for(D, w.definition.name)
+    return np.vstack([(values[rows] ** 2 - w.to_origin) @ w.weights for rows in row_blocks(*values.shape, 1 << 19)])
+
+
+def _some_directions(w: Trained, outputs: Ints) -> State:
+    return {name: w.state[name][..., outputs] for name in ("spectrum", "configuration", "weights")}
+
+
+def dimensions(n: Any, user: str) -> int:
+    if np.ndim(n) or isinstance(n, str) or not (n >= 1 and n % 1 == 0):
+        raise ValueError(f"{user} needs a whole number of dimensions from 1, not {n!r}.")
+    return int(n)
+
+
+def classical_scaling(distances: Floats, n: int) -> State:
+    spectrum = Spectrum(distances)
+    values, vectors = spectrum.vectors(*chosen_signature(spectrum.values, [n, 0]))
+    missing = 0, n - len(values)
+    return _embedding(spectrum, np.pad(values, missing), np.pad(vectors, ((0, 0), missing)), None)
+
+
+@trainable(_coordinates, takes="dissimilarities", restrict=_some_directions, shows="configuration")
+def mds_cs(D: DisDataset, n: int = 2) -> State:
+    """Classical scaling: the `n` Euclidean directions that keep most of the squared dissimilarities.
+
+    `+w` has the training objects' coordinates, and `w.eigenvalues` all eigenvalues, from the largest to the most
+    negative. Where fewer than `n` are positive, the last coordinates are zero.
+
+    >>> D = disdataset([[0, 1, 5], [1, 0, 4], [5, 4, 0]])
+    >>> w = D * mds_cs(1)
+    >>> (+(D * w)).round(9).T, w.eigenvalues.round(9)
+    (array([[-2., -1.,  3.]]), array([14.,  0.,  0.]))
+    """
+    return classical_scaling(symmetric_distances_for(D, "mds_cs"), dimensions(n, "mds_cs"))
+
+
+def _pe_coordinates(w: Trained, D: DisDataset) -> Dataset:
+    return in_pe_space(D, _coordinates(w, D), w.spectrum < 0)
+
+
+@trainable(_pe_coordinates, takes="dissimilarities", restrict=_some_directions, shows="configuration")
+def pe_em(D: DisDataset, alf: Any = np.inf, p: int | None = None) -> State:
+    """Pseudo-Euclidean embedding: squared distances in the positive directions, less those in the negative, give D².
+
+    `alf` is the number of directions to keep, or below 1 their share of the absolute variance. A pair, or text such as
+    '0.9p2n' or 'p', gives it for each sign. The origin is the mean, or the training object at position `p`.
+    `w.eigenvalues` has all eigenvalues and `w.spectrum` those kept. Feature labels carry the signature.
+
+    >>> D = disdataset([[0, 1, 3], [1, 0, 1], [3, 1, 0]])
+    >>> X = D * (D * pe_em)
+    >>> getsig(X), (+pe_distm(X))[0].round(9)
+    ((1, 1), array([0., 1., 9.]))
+    """
+    if p is not None and p not in range(len(D)):
+        raise ValueError(f"pe_em puts object p at the origin, so p runs from 0 to {len(D) - 1}, and cannot be {p!r}.")
+    origin = None if p is None else int(p)
+    spectrum = Spectrum(symmetric_distances_for(D, "pe_em"), origin)
+    signature = chosen_signature(spectrum.values, alf)
+    if not any(signature):
+        raise ValueError(
+            f"pe_em finds no direction to keep for alf={alf!r}: the matrix has {(spectrum.values > 0).sum()} positive "
+            f"and {(spectrum.values < 0).sum()} negative ones. Ask for those, or train on objects that differ."
+        )
+    return _embedding(spectrum, *spectrum.vectors(*signature), origin)
+
+
+psem = pe_em

@@ -1,0 +1,89 @@
+"""The inner products that dissimilarities imply, B = -½ J D² J, and the eigenvectors of B that an embedding keeps."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import numpy as np
+import scipy
+
+from prpy.core.arrays import Floats, Ints
+from prpy.core.memory import require_memory
+
+_AMOUNT = r"(\d*\.?\d*)"
+
+
+class Spectrum:
+    """All eigenvalues of B, largest first, with those within rounding of zero at zero; eigenvectors on request.
+
+    Reducing B to a tridiagonal matrix is most of the work, and is done once for both.
+    """
+
+    def __init__(self, distances: Floats, origin: int | None = None) -> None:
+        count = len(distances)
+        require_memory(32 * count**2, f"Embedding {count} objects", "Train on fewer; the mapping places the others.")
+        products = np.square(distances, order="C")
+        self.to_origin = products.mean(axis=0) if origin is None else products[origin].copy()
+        products -= self.to_origin
+        products -= (self.to_origin - (self.to_origin.mean() if origin is None else self.to_origin[origin]))[:, None]
+        products *= -0.5
+        self.reflectors, *self.bands, self.factors, _ = scipy.linalg.lapack.dsytrd(
+            products.T, lower=1, lwork=64 * count, overwrite_a=1
+        )
+        self.values: Floats = scipy.linalg.eigvalsh_tridiagonal(*self.bands, lapack_driver="sterf")[::-1].copy()
+        self.values[np.abs(self.values) <= 8 * count * np.finfo(float).eps * np.abs(self.values).max()] = 0
+
+    def vectors(self, positive: int, negative: int) -> tuple[Floats, Floats]:
+        """The largest eigenvalues, then the most negative, and their vectors, whose largest entries are positive."""
+        count = len(self.values)
+        kept = np.concatenate([np.arange(positive), count - 1 - np.arange(negative)])
+        if not len(kept) or count == 1:
+            return self.values[kept], np.ones((count, len(kept)))
+        vectors = self._tridiagonal_vectors(positive, negative, kept)
+        vectors[1:] = scipy.linalg.lapack.dormqr(
+            "L", "N", self.reflectors[1:, :-1], self.factors, vectors[1:], 64 * len(kept) + 4160
+        )[0]
+        sizes = np.abs(vectors)
+        largest = (sizes >= (1 - 1e-9) * sizes.max(axis=0)).argmax(axis=0)
+        return self.values[kept], vectors * np.sign(vectors[largest, np.arange(len(kept))])
+
+    def _tridiagonal_vectors(self, positive: int, negative: int, kept: Ints) -> Floats:
+        count, solve = len(self.values), scipy.linalg.eigh_tridiagonal
+        if len(kept) > count / 20:
+            return np.asarray(solve(*self.bands)[1][:, count - 1 - kept])
+        ends = ((count - positive, count - 1, -1), (0, negative - 1, 1))
+        return np.hstack([solve(*self.bands, select="i", select_range=(a, b))[1][:, ::c] for a, b, c in ends if a <= b])
+
+
+def chosen_signature(values: Floats, alf: Any) -> tuple[int, int]:
+    """How many positive and negative directions `pe_em` keeps. Where there are fewer than asked, it keeps all."""
+    positive, negative = values[values > 0], -values[values < 0][::-1]
+    amounts = _amounts(alf)
+    if len(amounts) == 2:
+        return _enough(positive, amounts[0]), _enough(negative, amounts[1])
+    sizes = np.concatenate([positive, negative])
+    order = np.argsort(-sizes, kind="stable")
+    kept = order[: _enough(sizes[order], amounts[0])]
+    return int((kept < len(positive)).sum()), int((kept >= len(positive)).sum())
+
+
+def _amounts(alf: Any) -> Floats:
+    amounts = alf
+    if isinstance(alf, str):
+        named = {sign: float(amount or "inf") for amount, sign in re.findall(_AMOUNT + "([pn])", alf.lower())}
+        amounts = [named.get(sign, 0) for sign in "pn"] if re.fullmatch(f"({_AMOUNT}[pn]){{1,2}}", alf.lower()) else []
+    amounts = np.array(amounts, dtype=float).ravel()
+    whole = (amounts >= 0) & ((amounts < 1) | (amounts == amounts.round()))
+    if len(amounts) not in (1, 2) or not whole.all() or not amounts.any():
+        raise ValueError(
+            f"pe_em cannot keep alf={alf!r}. Give a number of dimensions or a share of the variance, a pair of those "
+            "for the positive and the negative space, or text such as 'p', '0.9p' or '7p2n'."
+        )
+    return np.asarray(amounts)
+
+
+def _enough(sizes: Floats, amount: float) -> int:
+    if amount >= 1 or not amount or not len(sizes):
+        return int(min(amount, len(sizes)))
+    return min(len(sizes), int(np.searchsorted(sizes.cumsum(), amount * sizes.sum())) + 1)
