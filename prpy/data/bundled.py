@@ -15,6 +15,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.results import Result
 from prpy.core.tables import Table
 from prpy.dissimilarity.proximity import proxm
+from prpy.io.loading import prload
 
 __all__ = [
     "auto_mpg", "biomed", "breast", "diabetes", "ionosphere", "iris", "liver",
@@ -103,8 +104,6 @@ def bundled_file(name: str) -> Path:
 
 
 def _read_biomed() -> Dataset:
-    from prpy import prload
-
     path = Path(os.environ.get("PRPY_DATA", "")) / "biomed.mat"
     if "PRPY_DATA" not in os.environ or not path.is_file():
         raise FileNotFoundError(
