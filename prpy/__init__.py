@@ -49,10 +49,18 @@ from prpy.io.saving import *
 from prpy.oneclass.linear_programming import *
 from prpy.plots.asymmetry import *
 from prpy.plots.boundaries import *
+from prpy.plots.disagreement import *
 from prpy.plots.grid import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *
 from prpy.studies.asymmetry import *
+from prpy.studies.characterization import *
+from prpy.studies.disagreements import *
+from prpy.studies.novelty import *
+from prpy.studies.problems import *
+from prpy.studies.projection import *
+from prpy.studies.rates import *
+from prpy.studies.space import *
 
 if not _typing.TYPE_CHECKING:  # type checkers follow the star imports
     __all__ = _namespace.public_names()

@@ -342,7 +342,8 @@ def needs_dissimilarities(mapping: Mapping) -> bool:
     """Whether a step takes dissimilarities before any step makes them, so that a square input must be those."""
     for step in mapping.steps:
         definition = step.definition
-        if definition.takes == "dissimilarities":
+        kernel = step.params.get("kernel")  # 0 says that the input is the kernel matrix
+        if definition.takes == "dissimilarities" or (isinstance(kernel, int) and kernel == 0):
             return True
         if definition.passes_rows and any(map(needs_dissimilarities, step.inner())):
             return True

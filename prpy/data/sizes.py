@@ -47,3 +47,9 @@ def _apportioned(total: int, prior: Floats, available: Ints | None) -> Ints:
         extra[np.argsort(extra - shares, kind="stable")[: left - extra.sum()]] += 1
         counts = np.minimum(counts + extra, room)
     return counts
+
+
+def checked_repeats(repeats: Any) -> int:
+    if not (isinstance(repeats, int | np.integer) and repeats >= 1):
+        raise ValueError(f"repeats is a whole number from 1, not {repeats!r}.")
+    return int(repeats)

@@ -36,7 +36,9 @@ def _single(result: Any) -> Any:
 @draw.register(ProblemSpace)
 def _draw_projection(result: Any, ax: Axes) -> None:
     result = _single(result)
-    projection = result if isinstance(result, Projection) else (pps if isinstance(result, ProblemSpace) else cps)(result)
+    projection = (
+        result if isinstance(result, Projection) else (pps if isinstance(result, ProblemSpace) else cps)(result)
+    )
     _draw_map(projection, ax)
     _finish_map(ax, +projection, list(projection.names))
 

@@ -23,6 +23,7 @@ from prpy.core.sources import Stored
 from prpy.core.threads import one_blas_thread
 from prpy.core.workers import run_tasks
 from prpy.data.sampling import gendat
+from prpy.data.sizes import checked_repeats
 from prpy.dissimilarity.prototypes import selection
 from prpy.dissimilarity.spaces import asymmetry_coefficient, eads, makesym, symavg
 from prpy.evaluation.performance import testc
@@ -60,8 +61,6 @@ def asymmetry_study(
     D = as_square(D, "asymmetry_study")
     if np.count_nonzero(D.class_sizes) < 2:
         raise ValueError("asymmetry_study needs labels of two classes or more; give them with disdataset(M, labels).")
-    if not (isinstance(repeats, int | np.integer) and repeats >= 1):
-        raise ValueError(f"repeats is a whole number from 1, not {repeats!r}.")
     rules = [symmetrise] if isinstance(symmetrise, str) else symmetrise
     if not set(rules) <= {"min", "max"}:
         raise ValueError(f"symmetrise takes 'min' and 'max', not {symmetrise!r}; the average is always compared.")
@@ -71,7 +70,7 @@ def asymmetry_study(
         D = D.stored()  # the coefficient reads every pair anyway
     coefficient, random = asymmetry_coefficient(D), generator(rng)
 
-    splits = [gendat(D, train, random) for _ in range(repeats)]
+    splits = [gendat(D, train, random) for _ in range(checked_repeats(repeats))]
     fitting = _sizes_that_fit(sizes, splits)
     tasks = ((T, S, fitting, spaces, untrained) for T, S in splits)
     with one_blas_thread():

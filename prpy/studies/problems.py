@@ -137,7 +137,8 @@ def training_and_test(problem: Any) -> tuple[Dataset, Dataset | None]:
     if not callable(problem):
         return drawn, None
     again = _drawn(problem)
-    if share_origin(drawn.ids, again.ids):  # it loads or samples a fixed set, whose objects would be tested on
+    # A function that loads or samples a fixed set would test on training objects. Raw objects get new identities.
+    if share_origin(drawn.ids, again.ids) or (drawn.is_raw and repr(list(drawn.data)) == repr(list(again.data))):
         return drawn, None
     draws = math.ceil(_TEST_OBJECTS_A_CLASS * np.count_nonzero(drawn.class_sizes) / len(drawn))
     return drawn, vertcat([again, *(_drawn(problem) for _ in range(draws - 1))])

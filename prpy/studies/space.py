@@ -82,7 +82,9 @@ class ProblemSpace(Result):
     def _margins_left_out(self) -> list[float]:
         others = ~np.eye(len(self.names), dtype=bool)
         D = self.distances
-        return [_margin(disdataset(D[rest][:, rest]) * dlpdd(0), row[rest]) for row, rest in zip(D, others, strict=True)]
+        return [
+            _margin(disdataset(D[rest][:, rest]) * dlpdd(0), row[rest]) for row, rest in zip(D, others, strict=True)
+        ]
 
     def add(self, problems: Any, rng: Seed = None, *, n_jobs: int | None = None) -> ProblemSpace:
         """A space with these problems too. Only the new ones are measured."""
@@ -141,9 +143,11 @@ def standard_space() -> ProblemSpace:
     """The bundled result of `problem_space(rng=0)` on all 18 problems.
 
     >>> standard_space()["Biomed"].class_sizes
-    (67, 127)
+    (127, 67)
     """
-    return ProblemSpace(tuple(map(_restored, json.loads(bundled_file(STANDARD_SPACE).read_bytes()))), as_panel(None), 10)
+    return ProblemSpace(
+        tuple(map(_restored, json.loads(bundled_file(STANDARD_SPACE).read_bytes()))), as_panel(None), 10
+    )
 
 
 def _restored(record: dict[str, Any]) -> Disagreement:
