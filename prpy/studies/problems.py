@@ -49,7 +49,7 @@ _GENERATED: dict[str, Callable[[], Dataset]] = {
     "NCorr5-100": partial(ncorr, [50, 50], 5),
     "NCorr20-100": partial(ncorr, [50, 50], 20),
 }
-_FIXED: dict[str, Callable[[], Dataset]] = {
+_FIXED: dict[str, Callable[[], Any]] = {
     "Spirals": spirals,
     **{
         name: partial(prdatasets, name.lower().replace("-", "_"))

@@ -152,7 +152,8 @@ def standard_space() -> ProblemSpace:
 
 def _restored(record: dict[str, Any]) -> Disagreement:
     arrays = {name: read_only(np.array(record[name])) for name in ("matrix", "errors")}
-    return Disagreement(**record | arrays | {"class_sizes": tuple(record["class_sizes"])})
+    record.update(arrays, class_sizes=tuple(record["class_sizes"]))
+    return Disagreement(**record)
 
 
 def chosen_space(space: Any, user: str) -> ProblemSpace:
