@@ -15,6 +15,9 @@ from prpy.classifiers.normal import *
 from prpy.classifiers.parzen import *
 from prpy.classifiers.support_vectors import *
 from prpy.classifiers.trees import *
+from prpy.clustering.centres import *
+from prpy.clustering.hierarchy import *
+from prpy.clustering.kmeans import *
 from prpy.core import namespace as _namespace
 from prpy.core.composition import *
 from prpy.core.construct import *
@@ -49,10 +52,15 @@ from prpy.io.saving import *
 from prpy.oneclass.linear_programming import *
 from prpy.plots.asymmetry import *
 from prpy.plots.boundaries import *
+from prpy.plots.dendrogram import *
 from prpy.plots.disagreement import *
 from prpy.plots.grid import *
+from prpy.plots.regression import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *
+from prpy.regression.linear import *
+from prpy.regression.neighbours import *
+from prpy.regression.targets import *
 from prpy.studies.asymmetry import *
 from prpy.studies.characterization import *
 from prpy.studies.disagreements import *
