@@ -22,6 +22,7 @@ from prpy.dissimilarity.euclidean import squared_distances
 __all__ = ["prkmeans"]
 
 _SAMPLE = 100
+_MOST_ITERATIONS = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +44,16 @@ def lloyd(X: Floats, means: Floats, maxit: int, tol: float, user: str) -> tuple[
     return (np.cumsum(filled) - 1)[model.labels_], model.cluster_centers_[filled]
 
 
+def k_means(X: Floats, k: int, rng: np.random.Generator, user: str, tol: float = 1e-4) -> tuple[Ints, Floats]:
+    """For the models that are built on clusters: `lloyd` from the default start of `prkmeans`."""
+    return lloyd(X, _spread_objects(X, check_count(k, len(X), "clusters", user), rng), _MOST_ITERATIONS, tol, user)
+
+
+def _spread_objects(X: Floats, k: int, rng: np.random.Generator) -> Floats:
+    sample: Floats = X[rng.choice(len(X), min(len(X), max(_SAMPLE, 5 * k)), replace=False)]
+    return sample[best_centres(squared_distances(sample, sample), k, 1, rng)]
+
+
 def _first_means(A: Dataset, k: int | None, init: Any, rng: np.random.Generator) -> Floats:
     if not isinstance(init, str):
         labelled = A.with_labels(init).labelled()
@@ -52,8 +63,7 @@ def _first_means(A: Dataset, k: int | None, init: Any, rng: np.random.Generator)
     k = check_count(2 if k is None else k, len(A), "clusters", "prkmeans")
     if init not in ("kcentres", "rand"):
         raise ValueError(f"prkmeans has no init {init!r}; give 'kcentres', 'rand' or a label for each object.")
-    sample: Floats = A.data[rng.choice(len(A), k if init == "rand" else min(len(A), max(_SAMPLE, 5 * k)), False)]
-    return sample if init == "rand" else sample[best_centres(squared_distances(sample, sample), k, 1, rng)]
+    return A.data[rng.choice(len(A), k, replace=False)] if init == "rand" else _spread_objects(A.data, k, rng)
 
 
 @fixed(gives="result")
