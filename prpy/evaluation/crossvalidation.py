@@ -8,17 +8,20 @@ from typing import Any
 import numpy as np
 
 from prpy.core.arrays import Array, Floats, counted
+from prpy.core.construct import as_dissimilarities
 from prpy.core.dataset import Dataset
-from prpy.core.functions import as_mapping_object, fixed
+from prpy.core.functions import fixed
 from prpy.core.randomness import Seed, draw_seeds, generator
 from prpy.core.results import Result
 from prpy.core.tables import Table
 from prpy.data.splitting import assign_folds
+from prpy.dissimilarity.prototypes import selection
 from prpy.evaluation.decisions import labeld
+from prpy.evaluation.judging import check_repeats, criterion_name, data_first, judged
 from prpy.evaluation.performance import testc
 from prpy.evaluation.validation import held_out_outputs, untrained_list
 
-__all__ = ["crossval", "prcrossval"]
+__all__ = ["crossval", "crossvald", "prcrossval"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,7 +71,7 @@ class CrossValidation(Result):
         return Table(self.title, columns, self.names, np.transpose(values).tolist(), corner="classifier")
 
 
-@fixed(takes="objects", gives="result", lists="whole", sample="ldc, 3")
+@fixed(takes="objects", gives="result", lists="whole", older_form=data_first, sample="ldc, 3")
 def prcrossval(
     A: Any,
     classifiers: Any = None,
@@ -92,38 +95,74 @@ def prcrossval(
     ldc         0.250
     bayesl      0.250
     """
-    if not (isinstance(repeats, int | np.integer) and repeats >= 1):
-        raise ValueError(
-            f"repeats is a whole number from 1, not {repeats!r}; density-preserving splits are not provided."
-        )
-    several = isinstance(A, list | tuple)
-    datasets = list(A) if several else [A]
-    # One seed for all datasets, so that those of the same objects get the same folds.
-    fold_seed, training_seed = draw_seeds(rng, 2)
-    assigned = [_repeated_folds(dataset, folds, repeats, fold_seed) for dataset in datasets]
-    if classifiers is None:
-        return np.array(assigned if several else assigned[0])  # type: ignore[return-value]
-    mappings = untrained_list(classifiers, "prcrossval")
-    errors, first_outputs = [], []
-    for dataset, its_folds in zip(datasets, assigned, strict=True):
-        outputs = held_out_outputs(dataset, mappings, its_folds, user="prcrossval", rng=training_seed, n_jobs=n_jobs)
-        judge = as_mapping_object(testfun or testc, "testfun")
-        errors.append(np.transpose([[float(judge.map(output)) for output in repeat] for repeat in outputs]))
-        first_outputs.append(outputs[0])
-    names = [dataset.name or f"dataset {i}" for i, dataset in enumerate(datasets)] if several else [_criterion(testfun)]
-    title = f"{folds}-fold cross-validation" if folds else "Leave-one-out cross-validation"
-    title += f", {counted(repeats, 'repeat')}" * (repeats > 1)
-    axes = slice(None) if several else 0, slice(None) if isinstance(classifiers, list) else 0
-    return CrossValidation(np.array(errors), names, [u.name for u in mappings], title, first_outputs, axes)
+    return _cross_validated(A, classifiers, folds, repeats, testfun, None, rng, n_jobs, "prcrossval")
 
 
 crossval = prcrossval
 
 
-def _repeated_folds(A: Dataset, folds: int | None, repeats: int, seed: int) -> list[Array]:
+@fixed(takes="dissimilarities", lazy=True, gives="result", lists="whole", older_form=data_first, sample="ldc, 3, 4")
+def crossvald(
+    D: Any,
+    classifiers: Any,
+    folds: int | None = None,
+    k: int | None = None,
+    repeats: int = 1,
+    *,
+    rng: Seed = None,
+    n_jobs: int | None = None,
+) -> CrossValidation:
+    """`prcrossval` of dissimilarities, on `k` random prototypes out of each training set, or on all.
+
+    >>> D = np.sqrt(distm(gendatb(rng=0)))
+    >>> float(crossvald(D, bayesl, 5, 10, rng=0)) < 0.1
+    True
+    """
+    D = [as_dissimilarities(item, "crossvald") for item in D] if isinstance(D, list | tuple) else D
+    return _cross_validated(D, classifiers, folds, repeats, None, k, rng, n_jobs, "crossvald")
+
+
+def _cross_validated(
+    A: Any,
+    classifiers: Any,
+    folds: int | None,
+    repeats: int,
+    testfun: Any,
+    prototypes: int | None,
+    rng: Seed,
+    n_jobs: int | None,
+    user: str,
+) -> CrossValidation:
+    check_repeats(repeats, user)
+    several = isinstance(A, list | tuple)
+    datasets = list(A) if several else [A]
+    # One seed for all datasets, so that those of the same objects get the same folds.
+    fold_seed, seed = draw_seeds(rng, 2)
+    assigned = [repeated_folds(dataset, folds, repeats, fold_seed) for dataset in datasets]
+    if classifiers is None:
+        return np.array(assigned if several else assigned[0])  # type: ignore[return-value]
+    mappings = untrained_list(classifiers, user)
+    errors, first_outputs = [], []
+    for dataset, its_folds in zip(datasets, assigned, strict=True):
+        if prototypes is None:
+            outputs = held_out_outputs(dataset, mappings, its_folds, user=user, rng=seed, n_jobs=n_jobs)
+        else:
+            outputs = []
+            for fold, its_seed in zip(its_folds, draw_seeds(seed, repeats), strict=True):
+                reduced = [selection(prototypes, "random", rng=its_seed) * u for u in mappings]
+                outputs += held_out_outputs(dataset, reduced, [fold], user=user, rng=its_seed, n_jobs=n_jobs)
+        errors.append(np.transpose([[float(judged(output, testfun)) for output in repeat] for repeat in outputs]))
+        first_outputs.append(outputs[0])
+    names = [dataset.name or f"dataset {i}" for i, dataset in enumerate(datasets)]
+    title = f"{folds}-fold cross-validation" if folds else "Leave-one-out cross-validation"
+    title += f", {counted(repeats, 'repeat')}" * (repeats > 1)
+    if several and testfun is not None:
+        title += f", by {criterion_name(testfun)}"
+    axes = slice(None) if several else 0, slice(None) if isinstance(classifiers, list) else 0
+    columns = names if several else [criterion_name(testfun)]
+    return CrossValidation(np.array(errors), columns, [u.name for u in mappings], title, first_outputs, axes)
+
+
+def repeated_folds(A: Dataset, folds: int | None, repeats: int, seed: int) -> list[Array]:
     random = generator(seed)
     return [assign_folds(A, folds, random) for _ in range(repeats)]
-
-
-def _criterion(testfun: Any) -> str:
-    return "error" if testfun is None else str(testfun.name)
