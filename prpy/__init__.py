@@ -40,10 +40,14 @@ from prpy.dissimilarity.sammon import *
 from prpy.dissimilarity.signature import *
 from prpy.dissimilarity.spaces import *
 from prpy.dissimilarity.symmetry import *
+from prpy.evaluation.confusion import *
 from prpy.evaluation.crossvalidation import *
 from prpy.evaluation.decisions import *
+from prpy.evaluation.learning_curves import *
 from prpy.evaluation.performance import *
+from prpy.evaluation.rejection import *
 from prpy.evaluation.roc import *
+from prpy.evaluation.tuning import *
 from prpy.features.projections import *
 from prpy.features.scaling import *
 from prpy.features.transforms import *
@@ -52,6 +56,7 @@ from prpy.io.saving import *
 from prpy.oneclass.linear_programming import *
 from prpy.plots.asymmetry import *
 from prpy.plots.boundaries import *
+from prpy.plots.confusion import *
 from prpy.plots.dendrogram import *
 from prpy.plots.disagreement import *
 from prpy.plots.grid import *

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Array, Floats, Ints, counted, preview
+from prpy.core.arrays import Array, Floats, Ints, Mask, counted, preview
 from prpy.core.dataset import Dataset
 from prpy.core.feedback import warn
 from prpy.core.functions import fixed
@@ -42,6 +42,8 @@ class Performance(Result):
     other: float | None = None
     """PRTools' second output for one target class."""
     notes: tuple[str, ...] = ()
+    is_error: bool = True
+    """False where more is better."""
 
     def __pos__(self) -> float:
         return self.value
@@ -66,16 +68,16 @@ class Decisions:
 
     @property
     def wrong(self) -> Ints:
-        return self.by_class(self.output.nlab[self.assigned != self.output.nlab])
+        return self._by_class(self.output.nlab[self.assigned != self.output.nlab])
 
     @property
     def intruders(self) -> Ints:
         """For each class, the objects of other classes that are assigned to it."""
         nlab = self.output.nlab
-        return self.by_class(self.assigned[(self.assigned != nlab) & (nlab >= 0)])
+        return self._by_class(self.assigned[(self.assigned != nlab) & (nlab >= 0)])
 
-    def by_class(self, nlab: Ints, weights: Floats | None = None) -> Array:
-        return np.bincount(nlab + 1, weights, len(self.output.lablist) + 1)[1:]
+    def _by_class(self, nlab: Ints) -> Ints:
+        return np.bincount(nlab + 1, minlength=len(self.output.lablist) + 1)[1:]
 
     def share_of_class(self, totals: Array) -> Floats:
         return totals / np.maximum(self.output.class_sizes, 1)
@@ -106,20 +108,32 @@ def _precision(d: Decisions) -> Floats:
     return np.asarray(right / np.maximum(right + d.intruders, 1))
 
 
-def _shortfall(d: Decisions, power: int, normalise: bool) -> Floats:
-    """The class means of a power of how far each object's output for its own class is from one."""
+def _class_outputs(d: Decisions, normalise: bool) -> tuple[Floats, Mask]:
+    """The output of each labelled object for each class of the test set, and whether that is its own class."""
+    output = d.output
     if normalise:
-        logs, classes = class_logs(d.output, "testc")
+        logs, classes = class_logs(output, "testc")
         values = np.exp(log_posteriors(logs))
     else:
-        values, classes = d.output.data, class_ranks(d.output, "testc")[1]
-    own = recode(d.output.nlab, d.output.lablist, classes)
-    return d.share_of_class(d.by_class(d.output.nlab, np.abs(1 - values[np.arange(len(own)), own]) ** power))
+        values, classes = output.data, class_ranks(output, "testc")[1]
+    labelled, columns = output.nlab >= 0, label_positions(output.lablist, classes)
+    return values[labelled][:, columns], output.nlab[labelled, None] == np.arange(len(columns))
+
+
+def _shortfall(d: Decisions, power: int, normalise: bool) -> Floats:
+    values, own = _class_outputs(d, normalise)
+    return d.share_of_class((np.where(own, 1 - values, 0) ** power).sum(axis=0))
+
+
+def _soft_errors(d: Decisions) -> Floats:
+    """Halved, as what one class lacks another has too much."""
+    posteriors, own = _class_outputs(d, normalise=True)
+    return d.share_of_class(np.abs(posteriors - own).sum(axis=0) / 2)
 
 
 def _area_errors(d: Decisions) -> Floats:
     evidence, areas = class_evidence(d.output, "testc"), np.ones(len(d.output.lablist))
-    for position in np.flatnonzero(d.output.class_sizes):
+    for position in np.flatnonzero(d.output.class_sizes).tolist():
         areas[position] = area_under_roc(*scores_of_class(d.output, evidence, position, "testc"))
     return 1 - areas
 
@@ -140,7 +154,7 @@ CRITERIA = {
     "tp": Criterion("True positive rate", _hits, "True negative rate", _true_negatives, is_error=False),
     "sensitivity": Criterion("Sensitivity", _hits, "Specificity", _true_negatives, is_error=False),
     "precision": Criterion("Precision", _precision, "Recall", _hits, is_error=False),
-    "soft": Criterion("Soft error", lambda d: _shortfall(d, 1, normalise=True)),
+    "soft": Criterion("Soft error", _soft_errors),
     "f": Criterion("Lissack-Fu error", lambda d: _shortfall(d, 1, normalise=True)),
     "mse": Criterion("Mean squared error", lambda d: _shortfall(d, 2, normalise=False)),
     "nmse": Criterion("Normalised mean squared error", lambda d: _shortfall(d, 2, normalise=True)),
@@ -181,14 +195,14 @@ def _judged_objects(output: Dataset, criterion: Criterion) -> tuple[Decisions, l
         return Decisions(output, ranks.argmax(axis=1)), []
     known, winners, notes = known_classes(output, classes, "testc"), ranks.argmax(axis=1), []
     rejects, kept = is_reject(classes), np.isin(output.nlab, known[known >= 0])
-    if foreign := np.count_nonzero(~kept & (output.nlab >= 0)):
+    if foreign := int((~kept & (output.nlab >= 0)).sum()):
         names = preview(output.lablist[np.setdiff1d(np.flatnonzero(output.class_sizes), known)])
         notes.append(f"Left out: {counted(foreign, 'object')} of classes that the classifier lacks ({names}).")
         warn(f"testc: {notes[0]} testd counts them as errors.")
     if rejects.any():
         if criterion.other is None:
             raise ValueError(f"testc has no {criterion.title.lower()} with rejection; test the plain classifier.")
-        notes.append(f"Left out: {counted(np.count_nonzero(kept & rejects[winners]), 'rejected object')}.")
+        notes.append(f"Left out: {counted(int((kept & rejects[winners]).sum()), 'rejected object')}.")
         kept &= ~rejects[winners]
     if not kept.any():
         raise ValueError(f"testc has no objects left to judge. {' '.join(notes)} Use testd or confmat.")
@@ -243,7 +257,7 @@ def testc(A: Any, w: Any = None, type: str = "crisp", label: Any = None, *, inde
         if criterion.other:
             other = float(criterion.other(decisions)[target])
             notes.append(f"{criterion.other_title}: {other:.4f}")
-    return _performance(value, decisions, title, other, tuple(notes))
+    return _performance(value, decisions, title, other, tuple(notes), criterion.is_error)
 
 
 def _performance(value: float, decisions: Decisions, *details: Any) -> Performance:
