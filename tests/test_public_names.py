@@ -6,6 +6,7 @@ import importlib
 import inspect
 import pkgutil
 import pydoc
+import re
 import subprocess
 import sys
 
@@ -13,6 +14,7 @@ import numpy as np
 import pytest
 
 import prpy
+from prpy.core.missing import SUBSTITUTES
 
 OWN_NAMES = [name for name in prpy.__all__ if getattr(getattr(prpy, name), "__name__", name) == name]
 
@@ -49,3 +51,15 @@ def test_import_loads_no_heavy_library():
 
 def test_help_shows_the_real_signature():
     assert "ldc(A, r=0, s=0, m=None)" in pydoc.render_doc(prpy.ldc, renderer=pydoc.plaintext)
+
+
+def test_a_missing_name_points_to_another():
+    with pytest.raises(AttributeError, match="does not provide PRTools' nusvc; use svc"):
+        _ = prpy.nusvc
+    with pytest.raises(AttributeError, match="nearest name is gendatb"):
+        _ = prpy.gendatbb
+
+
+def test_substitutes_exist_and_what_they_replace_does_not():
+    assert not set(" ".join(SUBSTITUTES).split()) & set(prpy.__all__)
+    assert not set(re.findall(r"`(\w+)`", " ".join(SUBSTITUTES.values()))) - set(prpy.__all__)

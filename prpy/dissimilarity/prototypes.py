@@ -114,6 +114,7 @@ def _select(
     if not (isinstance(k, int | np.integer) and 1 <= k <= fewest):
         where = " of the smallest class" * per_class
         raise ValueError(f"{user} cannot keep {k!r} of {fewest} prototypes{where}; ask for a whole number up to that.")
+    k = int(k)
     if method == "random":
         random = generator(rng)
         return _state([column for pool in pools for column in random.permutation(np.flatnonzero(pool))[:k]])

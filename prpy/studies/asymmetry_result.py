@@ -65,9 +65,10 @@ class AsymmetryStudy(Result):
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each space, selector, split and size."""
-        keys = [(*key, *at) for key, errors in self.errors.items() for at in np.ndindex(errors.shape)]
         rows = [
-            (space, selector, i, self.sizes[j], self.errors[space, selector][i, j]) for space, selector, i, j in keys
+            (*key, split, self.sizes[size], error)
+            for key, errors in self.errors.items()
+            for (split, size), error in np.ndenumerate(errors)
         ]
         return Table("", ["space", "selector", "split", "size", "error"], range(len(rows)), rows).frame()
 
