@@ -18,6 +18,7 @@ from prpy.classifiers.trees import *
 from prpy.clustering.centres import *
 from prpy.clustering.hierarchy import *
 from prpy.clustering.kmeans import *
+from prpy.core import missing as _missing
 from prpy.core import namespace as _namespace
 from prpy.core.composition import *
 from prpy.core.construct import *
@@ -77,3 +78,4 @@ from prpy.studies.space import *
 
 if not _typing.TYPE_CHECKING:  # type checkers follow the star imports
     __all__ = _namespace.public_names()
+    __getattr__ = _missing.explain_missing

@@ -173,7 +173,7 @@ def test_awkward_data_gives_finite_output_or_an_explained_error(function, case):
         assert np.isfinite(output).all()
 
 
-@rule("finite", lambda definition: definition.takes in CHECKED_INPUT or definition.gives == "dissimilarities")
+@rule("finite", lambda kind: not kind.missing and (kind.takes in CHECKED_INPUT or kind.gives == "dissimilarities"))
 @pytest.mark.parametrize("value", [np.nan, np.inf])
 def test_missing_and_infinite_values_are_located(function, value):
     T, S = sets(function, *points(), spoil=value)

@@ -23,6 +23,7 @@ class Traits(TypedDict, total=False):
     gives: Gives
     supervised: bool
     lazy: bool
+    missing: bool
     columnwise: bool
     passes_rows: bool
     lists: Literal["each", "join", "whole"]
@@ -51,6 +52,8 @@ class Definition:
     """Trains on the labelled objects of the classes that have any. Implied by gives='scores'."""
     lazy: bool = False
     """May not need all dissimilarities, so none are read for it in advance. It reads with `numbers`, which checks."""
+    missing: bool = False
+    """Accepts NaN and infinity."""
     columnwise: bool = False
     """Treats each prototype alike and apart from the others, so any prototypes will do and unused ones can go."""
     passes_rows: bool = False

@@ -26,7 +26,7 @@ def converted(A: Dataset, definition: Definition) -> Dataset:
 
 
 def check_numbers(A: Dataset, definition: Definition) -> None:
-    if definition.takes not in _NUMERIC:
+    if definition.takes not in _NUMERIC or definition.missing:
         return
     if not (definition.lazy and isinstance(A, DisDataset)) or A.source.finite is False:
         A.numbers(definition.name)
