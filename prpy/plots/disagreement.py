@@ -79,7 +79,7 @@ def _finish_map(ax: Axes, points: Floats, names: list[str]) -> None:
 @draw.register(Acceptance)
 def _draw_acceptance(result: Any, ax: Axes, *styles: Any, **options: Any) -> None:
     draw.dispatch(Acceptance.__base__)(result, ax, *styles, **options)
-    ax.set_ylim(-0.04, 1.04)
+    ax.set(ylim=(-0.04, 1.04), xticks=(result[0] if isinstance(result, list) else result).xvalues)
 
 
 @draw.register(Membership)
