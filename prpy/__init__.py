@@ -45,6 +45,7 @@ from prpy.evaluation.confusion import *
 from prpy.evaluation.crossvalidation import *
 from prpy.evaluation.decisions import *
 from prpy.evaluation.learning_curves import *
+from prpy.evaluation.neighbour_errors import *
 from prpy.evaluation.performance import *
 from prpy.evaluation.rejection import *
 from prpy.evaluation.roc import *

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from prpy.classifiers.labelled_columns import LabelledColumns, distances_in, leaves_out
 from prpy.classifiers.neighbour_search import Distances, SquaredEuclidean
 from prpy.classifiers.voting import errors_for_every_k, neighbour_scores
 from prpy.core.arrays import Floats, Ints, counted
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
+from prpy.core.disdataset import DisDataset
 from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
 
-__all__ = ["knnc"]
+__all__ = ["knnc", "knndc"]
 
 
 def whole_k(k: Any, available: int, user: str) -> int:
@@ -26,9 +28,7 @@ def whole_k(k: Any, available: int, user: str) -> int:
     return int(k)
 
 
-def _given_or_best_k(distances: Distances, k: int | None, rows: Ints, columns: Ints, classes: int, user: str) -> State:
-    if k is not None:
-        return {"k": whole_k(k, len(columns), user)}
+def best_k(distances: Distances, rows: Ints, columns: Ints, classes: int) -> State:
     errors = errors_for_every_k(distances, rows, columns, classes)
     return {"k": int(errors.argmin()) + 1, "error": float(errors.min()), "errors": errors}
 
@@ -53,5 +53,34 @@ def knnc(A: Dataset, k: int | None = None) -> State:
     >>> bool(w.error == w.errors[w.k - 1] < 0.1)
     True
     """
-    chosen = _given_or_best_k(among_themselves(A), k, A.nlab, A.nlab, len(A.lablist), "knnc")
+    return neighbour_state(A, among_themselves(A), k, "knnc")
+
+
+def neighbour_state(A: Dataset, distances: Distances, k: int | None, user: str) -> State:
+    """The state of a classifier that keeps its training objects, given the leave-one-out distances between them."""
+    chosen = best_k(distances, A.nlab, A.nlab, len(A.lablist)) if k is None else {"k": whole_k(k, len(A), user)}
     return chosen | {"objects": A.with_data(A.data)}
+
+
+def _dissimilarity_scores(w: Trained, D: DisDataset) -> Floats:
+    return neighbour_scores(distances_in(D, "knndc"), w.k, w.classes, len(w.lablist))
+
+
+@trainable(_dissimilarity_scores, takes="dissimilarities", gives="scores", lazy=True)
+def knndc(D: DisDataset, k: int | None = None, par: str = "loo", edit: str | None = None) -> State:
+    """`knnc` on dissimilarities, square or not: the `k` nearest labelled prototypes vote.
+
+    While `k` is chosen, an object's own columns and those of its group are left out, unless `par` is 'all'.
+
+    >>> T, S = gendat(distm(gendatb(rng=0)), 0.5, rng=0)
+    >>> float(S * (T * knndc) * testc) < 0.1
+    True
+    """
+    if edit:
+        raise ValueError(f"knndc does not provide the editing {edit!r}; reduce the prototypes with selection(k) first.")
+    columns, leave_out = LabelledColumns.of(D, "knndc"), leaves_out(par, "knndc")
+    state = {"columns": columns.positions, "classes": columns.classes, "lablist": columns.lablist}
+    if k is not None:
+        return state | {"k": whole_k(k, len(columns.positions), "knndc")}
+    distances = distances_in(D.take(None, columns.positions), "knndc", leave_out)
+    return state | best_k(distances, columns.row_classes, columns.classes, len(columns.lablist))

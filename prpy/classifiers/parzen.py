@@ -7,15 +7,18 @@ from typing import Any
 import numpy as np
 
 from prpy.classifiers.covariance import log_prior
-from prpy.classifiers.kernel_sums import log_parzen_densities, most_discriminating_width
+from prpy.classifiers.kernel_sums import log_kernel_means, log_parzen_densities, most_discriminating_width
+from prpy.classifiers.labelled_columns import LabelledColumns, distances_in
 from prpy.classifiers.neighbours import among_themselves
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
+from prpy.core.disdataset import DisDataset
 from prpy.core.functions import trainable
+from prpy.core.labels import label_positions
 from prpy.core.mapping import Trained
 
-__all__ = ["parzenc"]
+__all__ = ["parzenc", "parzenddc"]
 
 
 def width_table(h: Any, classes: int, features: int, user: str) -> Floats:
@@ -62,3 +65,46 @@ def parzenc(A: Dataset, h: Any = None) -> State:
     if h is None:
         h = most_discriminating_width(among_themselves(A), A.nlab, A.class_sizes, log_prior(A))
     return parzen_state(A, h, "parzenc")
+
+
+def prototype_state(D: DisDataset, prior: Floats | None, h: Any, user: str) -> State:
+    """`prior` is for the classes of the rows. Any other class gets its share of the prototypes."""
+    columns = LabelledColumns.of(D, user).by_class()
+    sizes = columns.sizes
+    shares = sizes / sizes.sum()
+    if prior is not None:
+        known = label_positions(D.lablist, columns.lablist)
+        shares[known] = prior * (shares[known].sum() or 1)
+    logs = np.log(np.maximum(shares, np.finfo(float).tiny))
+    if h is None:
+        rows, present = np.flatnonzero(np.isin(columns.row_classes, columns.classes)), sizes > 0
+        squares = distances_in(D.take(rows, columns.positions), user, leave_out=True, squared=True)
+        labels = (present.cumsum() - 1)[columns.row_classes[rows]]
+        h = most_discriminating_width(squares, labels, sizes[present], logs[present])
+    kernels = {"h": h, "widths": width_table(h, len(sizes), 1, user), "sizes": sizes, "log_prior": logs}
+    return kernels | {"columns": columns.positions, "lablist": columns.lablist}
+
+
+def prototype_scores(state: State, D: DisDataset, user: str, leave_out: bool = False) -> Floats:
+    """For a dataset with just the state's columns. A class without prototypes is impossible."""
+    present, logs = state["sizes"] > 0, np.full((len(D), len(state["sizes"])), -np.inf)
+    squares = distances_in(D, user, leave_out, squared=True)
+    logs[:, present] = log_kernel_means(squares, state["sizes"][present], state["widths"][present, 0])
+    return np.asarray(logs + state["log_prior"])
+
+
+def _dissimilarity_scores(w: Trained, D: DisDataset) -> Floats:
+    return prototype_scores(w.state, D, "parzenddc")
+
+
+@trainable(_dissimilarity_scores, takes="dissimilarities", gives="scores", lazy=True)
+def parzenddc(D: DisDataset, h: Any = None) -> State:
+    """`parzenc` on dissimilarities, square or not: prior times the mean of exp(-d² / 2h²) over a class's prototypes.
+
+    `h` is one width or one a class. Without it, the one with the highest leave-one-out likelihood is taken, as `w.h`.
+
+    >>> T, S = gendat(np.sqrt(distm(gendatb(rng=0))), 0.5, rng=0)
+    >>> float(S * (T * parzenddc) * testc) < 0.1
+    True
+    """
+    return prototype_state(D, D.prior, h, "parzenddc")

@@ -45,11 +45,15 @@ def _votes(distances: Distances, k: int, labels: Ints, classes: int) -> Ints:
 
 
 def _by_distance(nearest: Floats) -> Floats:
-    present = nearest < np.inf
+    present, winners = nearest < np.inf, nearest.argmin(axis=1)
     if nearest.min(initial=0) < 0:
         nearest = nearest - np.minimum(nearest.min(axis=1, keepdims=True), 0)
     nearest = np.where(present, nearest, 0)
     shares = (nearest.sum(axis=1, keepdims=True) - nearest) * present
     shares = np.where(shares.any(axis=1, keepdims=True), shares, present)
     with np.errstate(divide="ignore"):
-        return np.asarray(np.log(shares / np.maximum(shares.sum(axis=1, keepdims=True), np.finfo(float).tiny)))
+        logs: Floats = np.log(shares / np.maximum(shares.sum(axis=1, keepdims=True), np.finfo(float).tiny))
+    # Beside a very distant class, the difference between two near ones is lost in rounding.
+    lost = np.flatnonzero(logs.argmax(axis=1) != winners)
+    logs[lost, winners[lost]] += 1e-12
+    return logs
