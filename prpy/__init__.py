@@ -18,6 +18,12 @@ from prpy.classifiers.trees import *
 from prpy.clustering.centres import *
 from prpy.clustering.hierarchy import *
 from prpy.clustering.kmeans import *
+from prpy.combiners.decision_rules import *
+from prpy.combiners.ensembles import *
+from prpy.combiners.multiclass import *
+from prpy.combiners.rules import *
+from prpy.combiners.structure import *
+from prpy.combiners.votes import *
 from prpy.core import missing as _missing
 from prpy.core import namespace as _namespace
 from prpy.core.composition import *

@@ -1,0 +1,63 @@
+"""What classifiers that are built from other classifiers share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Ints, row_blocks
+from prpy.core.composition import stacked
+from prpy.core.construct import as_dataset
+from prpy.core.dataset import Dataset
+from prpy.core.definition import State
+from prpy.core.disdataset import DisDataset
+from prpy.core.functions import as_mapping_object
+from prpy.core.inputs import Inputs
+from prpy.core.join import vertcat
+from prpy.core.labels import label_positions
+from prpy.core.mapping import Mapping, Trained, Untrained
+from prpy.core.scores import class_ranks
+from prpy.evaluation.validation import untrained_list
+
+
+def base_classifier(classf: Any, user: str) -> Mapping:
+    return untrained_list([classf], user)[0]
+
+
+def subset(A: Dataset, rows: Ints) -> Dataset:
+    """A member's training set. A square matrix stays square, and prototypes that were selected all stay."""
+    return A.take(rows, rows if isinstance(A, DisDataset) and A.is_square else None)
+
+
+def own_columns(A: Dataset) -> State:
+    """Members know only some of the prototypes, so a matrix that goes by position is matched to all of them first."""
+    return {"columns": np.arange(A.shape[1])} if isinstance(A, DisDataset) else {}
+
+
+def misclassified(w: Mapping, A: Dataset, user: str) -> Any:
+    ranks, classes = class_ranks(w.map(A), user)
+    return label_positions(classes, A.lablist)[ranks.argmax(axis=1)] != A.nlab
+
+
+def ensemble(A: Dataset, classifiers: list[Mapping], combiner: Any, user: str, tuning: Any = None) -> State:
+    """The state for `combined_output`. An untrained combiner is trained on the outputs for `tuning`, or for A."""
+    combiner = None if combiner is None else as_mapping_object(combiner, user)
+    if isinstance(combiner, Untrained):
+        if tuning is not None and isinstance(A, DisDataset):
+            tuning = Inputs.of(A).find(as_dataset(tuning), None, user)
+        combiner = combiner.map(stacked(classifiers).map(A if tuning is None else as_dataset(tuning)))
+    elif tuning is not None:
+        raise ValueError(f"{user} uses T only to train its combiner; give one such as fisherc, or leave T out.")
+    return own_columns(A) | {"classifiers": classifiers, "combiner": combiner, "lablist": A.lablist}
+
+
+def combined_output(w: Trained, A: Dataset) -> Dataset:
+    """In blocks, so that the outputs of all members for all objects are never held at once."""
+    members = stacked(w.classifiers)
+    if w.combiner is None:
+        output: Dataset = members.map(A)
+        return output
+    blocks = row_blocks(len(A), len(w.classifiers) * len(w.lablist), 1 << 22)
+    outputs: list[Dataset] = [w.combiner.map(members.map(A[rows] if len(blocks) > 1 else A)) for rows in blocks]
+    return vertcat(outputs) if len(outputs) > 1 else outputs[0]
