@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint benchmark standard-space
+.PHONY: demo test lint benchmark docs standard-space
 
 demo: .venv/installed
 	$(BIN)/python demos/asymmetry.py
@@ -17,6 +17,9 @@ lint: .venv/installed
 
 benchmark: .venv/installed
 	$(BIN)/python -m benchmarks
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
 
 standard-space: .venv/installed
 	$(BIN)/python datasets/build_standard_space.py
