@@ -56,8 +56,10 @@ from prpy.evaluation.performance import *
 from prpy.evaluation.rejection import *
 from prpy.evaluation.roc import *
 from prpy.evaluation.tuning import *
+from prpy.features.criteria import *
 from prpy.features.projections import *
 from prpy.features.scaling import *
+from prpy.features.selection import *
 from prpy.features.transforms import *
 from prpy.io.loading import *
 from prpy.io.saving import *

@@ -134,7 +134,7 @@ class _Trials:
         result = judged(output, self.testfun)
         loss = float(result) if getattr(result, "is_error", True) else -float(result)
         # Counts of errors often tie; the posteriors then tell the candidates apart.
-        counts_errors = self.testfun is None and output.class_sizes.any()
+        counts_errors = self.testfun is None and bool(output.class_sizes.any())
         counts_errors = counts_errors and not is_reject(class_ranks(output, "regoptc")[1]).any()
         return (round(loss, 12), float(testc(output, "nmse"))) if counts_errors else (loss,)
 
