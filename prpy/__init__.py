@@ -7,17 +7,24 @@ True
 
 import typing as _typing
 
+from prpy.classifiers.densities import *
 from prpy.classifiers.linear import *
+from prpy.classifiers.mixtures import *
 from prpy.classifiers.naive_bayes import *
 from prpy.classifiers.neighbours import *
 from prpy.classifiers.networks import *
 from prpy.classifiers.normal import *
 from prpy.classifiers.parzen import *
+from prpy.classifiers.perceptrons import *
+from prpy.classifiers.pseudo_euclidean import *
+from prpy.classifiers.quadratic import *
+from prpy.classifiers.subspace_linear import *
 from prpy.classifiers.support_vectors import *
 from prpy.classifiers.trees import *
 from prpy.clustering.centres import *
 from prpy.clustering.hierarchy import *
 from prpy.clustering.kmeans import *
+from prpy.clustering.relabelling import *
 from prpy.combiners.decision_rules import *
 from prpy.combiners.ensembles import *
 from prpy.combiners.multiclass import *

@@ -16,6 +16,21 @@ _SINGULAR = 1e-11
 PERFECT = 1e-12
 
 
+def centred(X: Floats) -> tuple[Floats, Floats]:
+    """The mean, and X without it: exactly zero in a constant feature."""
+    deviations = X - X[0]
+    mean = np.ones(len(X)) @ deviations / len(X)
+    deviations -= mean
+    return mean + X[0], deviations
+
+
+def feature_scales(X: Floats, if_constant: float | Floats = 1.0) -> Floats:
+    """The standard deviation of each feature, to divide by."""
+    deviations = centred(X)[1]
+    variances = np.einsum("ij,ij->j", deviations, deviations) / max(1, len(X) - 1)
+    return np.where(variances > 0, np.sqrt(variances), if_constant)
+
+
 def _members(A: Dataset) -> Mask:
     return np.asarray(A.nlab == np.arange(len(A.lablist))[:, None])
 
@@ -153,7 +168,7 @@ def log_normal_densities(X: Floats, means: Floats, whiteners: Floats, log_peaks:
             white = whitened(X[rows] - mean, W)
             squares[rows, column] = np.einsum("ij,ij->i", white, white)
 
-    in_threads(fill, row_blocks(*X.shape, max(1 << 16, 128 * X.shape[1])))
+    in_threads(fill, row_blocks(len(X), X.shape[1], max(1 << 16, 128 * X.shape[1])))
     return log_peaks - squares / 2
 
 

@@ -53,9 +53,13 @@ def log_kernel_means(squares: Distances, sizes: Ints, h: float | Floats) -> Floa
     return np.concatenate(squares.each_block(lambda _, block: KernelMeans(block, sizes, leaves_out).logs(h)))
 
 
+def log_kernel_volumes(h: Floats, dimensions: int) -> Floats:
+    return np.asarray(np.log(np.sqrt(2 * np.pi) * h).sum(axis=1) * (dimensions / h.shape[1]))
+
+
 def log_parzen_densities(X: Floats, points: Floats, sizes: Ints, h: Floats) -> Floats:
     """The density of each run of `sizes` points at X. `h` has a row for each run, with one width or one a feature."""
-    log_volumes = np.log(np.sqrt(2 * np.pi) * h).mean(axis=1) * X.shape[1]
+    log_volumes = log_kernel_volumes(h, X.shape[1])
     if h.shape[1] == 1:
         return np.asarray(log_kernel_means(SquaredEuclidean(X, points), sizes, h[:, 0]) - log_volumes)
     runs = zip(np.split(points, np.cumsum(sizes)[:-1]), h, strict=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from prpy.classifiers.covariance import class_means, log_prior
+from prpy.classifiers.covariance import centred, class_means, log_prior
 from prpy.classifiers.linear_fits import least_squares, logistic_weights
 from prpy.classifiers.normal import linear_scores
 from prpy.classifiers.one_against_rest import class_signs, likelihood_slopes, log_sigmoid
@@ -39,14 +39,6 @@ def scaled_to_posteriors(A: Dataset, weights: Floats, bias: Floats) -> State:
     return discriminants(weights * slopes, bias * slopes)
 
 
-def centred(X: Floats) -> tuple[Floats, Floats]:
-    """The mean, and X without it: exactly zero in a constant feature."""
-    deviations = X - X[0]
-    mean = np.ones(len(X)) @ deviations / len(X)
-    deviations -= mean
-    return mean + X[0], deviations
-
-
 @trainable(discriminant_scores, gives="scores", offset=normaliser)
 def nmc(A: Dataset) -> State:
     """The nearest mean classifier. Its labels depend on the scale of the features, and not on the priors.
@@ -55,10 +47,15 @@ def nmc(A: Dataset) -> State:
     >>> prdataset([[3.9], [4.1]]) * nmc(A) * labeld
     array(['a', 'b'], dtype='<U1')
     """
+    return nearest_mean_state(A, 1.0)
+
+
+def nearest_mean_state(A: Dataset, signs: float | Floats) -> State:
+    """`signs` has those of the features in a squared distance."""
     means, deviations = class_means(A)
     centre = means.sum(axis=0) / len(means)
-    weights = (means - centre).T
-    bias = -centre @ weights - (weights**2).sum(axis=0) / 2
+    weights = ((means - centre) * signs).T
+    bias = -centre @ weights - (weights.T * (means - centre)).sum(axis=1) / 2
     if len(means) == 2:
         return scaled_to_posteriors(A, 2 * weights[:, :1], -2 * centre @ weights[:, :1]) | {"means": means}
     scatter = np.bincount(A.nlab, np.einsum("ij,ij->i", deviations, deviations))

@@ -53,7 +53,7 @@ def _histograms(A: Dataset, bins: int) -> State:
         cells = _cells(X[rows], lowest, span, bins) * classes + nlab[rows, None]
         return np.bincount(cells.ravel(), minlength=X.shape[1] * bins * classes)
 
-    blocks = row_blocks(*X.shape, max(_CACHED_ENTRIES, 16 * X.shape[1] * bins * classes))
+    blocks = row_blocks(len(X), X.shape[1], max(_CACHED_ENTRIES, 16 * X.shape[1] * bins * classes))
     counts = np.sum(in_threads(counted, blocks), axis=0).reshape(-1, bins, classes)
     table = np.log((counts + 1) / (A.class_sizes + bins)) - np.log(span / bins)[:, None, None]
     table[constant] = 0

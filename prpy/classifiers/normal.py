@@ -34,7 +34,7 @@ def linear_scores(w: Trained, A: Dataset) -> Floats:
     return scores
 
 
-def _shared_quadratic_term(w: Trained, A: Dataset) -> Floats:
+def shared_quadratic_term(w: Trained, A: Dataset) -> Floats:
     return log_normal_densities(A.data, w.centre[None], w.whitener[None], np.array([w.log_peak]))[:, 0]
 
 
@@ -58,7 +58,7 @@ def _linear_state(A: Dataset, means: Floats, covariance: Floats) -> State:
     return {"means": means, "covariance": covariance, "weights": weights, "bias": bias, **density}
 
 
-@trainable(linear_scores, gives="scores", offset=_shared_quadratic_term, ranges=_RANGES)
+@trainable(linear_scores, gives="scores", offset=shared_quadratic_term, ranges=_RANGES)
 def ldc(A: Dataset, r: float = 0, s: float = 0, m: float | None = None) -> State:
     """The linear classifier for normal classes that share the prior-weighted mean G of their covariances.
 
@@ -73,7 +73,7 @@ def ldc(A: Dataset, r: float = 0, s: float = 0, m: float | None = None) -> State
     return _train_linear(A, r, s, m, "ldc")
 
 
-@trainable(linear_scores, gives="scores", offset=_shared_quadratic_term, ranges={"reg": (1e-8, 0.5)})
+@trainable(linear_scores, gives="scores", offset=shared_quadratic_term, ranges={"reg": (1e-8, 0.5)})
 def bayesl(A: Dataset, reg: float = 0.01) -> State:
     """The regularised linear classifier of the asymmetry paper: `ldc(reg, reg)`.
 
@@ -84,7 +84,7 @@ def bayesl(A: Dataset, reg: float = 0.01) -> State:
     return _train_linear(A, reg, reg, None, "bayesl")
 
 
-@trainable(linear_scores, gives="scores", offset=_shared_quadratic_term)
+@trainable(linear_scores, gives="scores", offset=shared_quadratic_term)
 def nmsc(A: Dataset) -> State:
     """The scaled nearest mean classifier: `ldc` for uncorrelated features. Unlike `nmc` it ignores their units.
 

@@ -6,8 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.covariance import log_prior
-from prpy.classifiers.kernel_sums import log_kernel_means, log_parzen_densities, most_discriminating_width
+from prpy.classifiers.covariance import feature_scales, log_prior
+from prpy.classifiers.kernel_sums import (
+    log_kernel_means,
+    log_parzen_densities,
+    most_discriminating_width,
+    most_likely_width,
+)
 from prpy.classifiers.labelled_columns import LabelledColumns, distances_in
 from prpy.classifiers.neighbours import among_themselves
 from prpy.core.arrays import Floats
@@ -18,14 +23,18 @@ from prpy.core.functions import trainable
 from prpy.core.labels import label_positions
 from prpy.core.mapping import Trained
 
-__all__ = ["parzenc", "parzenddc"]
+__all__ = ["parzenc", "parzendc", "parzenddc"]
 
 
-def width_table(h: Any, classes: int, features: int, user: str) -> Floats:
-    """The widths as a row for each class, with one column or one for each feature."""
+def width_table(h: Any, classes: int, features: int, user: str, by_feature: bool = False) -> Floats:
+    """The widths as a row for each class, with one column or one for each feature.
+
+    A vector that fits both the classes and the features is for the classes, unless `by_feature`.
+    """
     table = np.array(h, dtype=float)
     if table.ndim < 2:
-        table = table.reshape((-1, 1) if table.size == classes else (1, -1))
+        for_classes = table.size == classes and not (by_feature and classes == features)
+        table = table.reshape((-1, 1) if for_classes else (1, -1))
     if table.ndim > 2 or len(table) not in (1, classes) or table.shape[1] not in (1, features):
         raise ValueError(
             f"{user} got widths h of shape {np.shape(h)}; give one number, one for each of the {classes} classes, "
@@ -44,9 +53,9 @@ def parzen_scores(w: Trained, A: Dataset) -> Floats:
     return np.asarray(log_parzen_densities(A.data, w.objects.data, w.sizes, w.widths) + w.log_prior)
 
 
-def parzen_state(A: Dataset, h: Any, user: str) -> State:
+def parzen_state(A: Dataset, h: Any, user: str, by_feature: bool = False) -> State:
     """For a dataset that is sorted by class."""
-    widths = width_table(h, len(A.lablist), A.shape[1], user)
+    widths = width_table(h, len(A.lablist), A.shape[1], user, by_feature)
     return {"h": h, "widths": widths, "objects": A, "sizes": A.class_sizes, "log_prior": log_prior(A)}
 
 
@@ -65,6 +74,34 @@ def parzenc(A: Dataset, h: Any = None) -> State:
     if h is None:
         h = most_discriminating_width(among_themselves(A), A.nlab, A.class_sizes, log_prior(A))
     return parzen_state(A, h, "parzenc")
+
+
+def likeliest_widths(A: Dataset, scales: Floats) -> Floats:
+    """For each class, its row of `scales` times the factor with the highest leave-one-out likelihood."""
+    varies, widths = np.ptp(A.data, axis=0) > 0, scales.copy()
+    # A constant feature keeps one width for all, or it would favour the class with the narrowest kernel.
+    for label, row in enumerate(widths):
+        members = A.take(np.flatnonzero(A.nlab == label))
+        scaled = members.with_data((members.data - members.data[0]) / row)
+        row[varies] *= most_likely_width(among_themselves(scaled), int(varies.sum()))
+    return widths
+
+
+@trainable(parzen_scores, gives="scores")
+def parzendc(A: Dataset, h: Any = None) -> State:
+    """The Parzen classifier with the likeliest density for each class. Unlike `parzenc` it ignores the features' units.
+
+    Without `h`, each class gets its `parzenml` on the standardised features: `w.h` has classes by features.
+
+    >>> T, S = gendat(gendatb(rng=0) * np.diag([1, 1000]), 0.5, rng=0)
+    >>> w = T * parzendc
+    >>> w.h.shape, float(S * w * testc) < 0.1
+    ((2, 2), True)
+    """
+    A = sorted_by_class(A)
+    if h is None:
+        h = likeliest_widths(A, np.tile(feature_scales(A.data), (len(A.lablist), 1)))
+    return parzen_state(A, h, "parzendc")
 
 
 def prototype_state(D: DisDataset, prior: Floats | None, h: Any, user: str) -> State:
