@@ -68,6 +68,14 @@ from prpy.features.projections import *
 from prpy.features.scaling import *
 from prpy.features.selection import *
 from prpy.features.transforms import *
+from prpy.images.conversion import *
+from prpy.images.files import *
+from prpy.images.filters import *
+from prpy.images.geometry import *
+from prpy.images.intensity import *
+from prpy.images.measurements import *
+from prpy.images.moments import *
+from prpy.images.regions import *
 from prpy.io.loading import *
 from prpy.io.saving import *
 from prpy.oneclass.linear_programming import *
@@ -77,6 +85,7 @@ from prpy.plots.confusion import *
 from prpy.plots.dendrogram import *
 from prpy.plots.disagreement import *
 from prpy.plots.grid import *
+from prpy.plots.images import *
 from prpy.plots.regression import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *

@@ -1,0 +1,203 @@
+"""Cropping, padding, resizing and rotating images."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import Floats, Ints, Mask
+from prpy.core.dataset import Dataset
+from prpy.core.functions import fixed
+from prpy.core.memory import require_memory
+from prpy.images.moments import central_moments, centres_of_gravity
+from prpy.images.separable import KERNELS, resampled
+from prpy.images.stacks import PLANE, filtered, ratio, reshaped, whole_numbers
+
+__all__ = ["im_box", "im_center", "im_fill_norm", "im_resize", "im_rotate"]
+
+# The share of the added or removed pixels that comes before the image.
+_PRESERVING = {"preserve": 0.0, "preserve_top": 0.0, "preserve_centre": 0.5, "preserve_bottom": 1.0}
+
+
+def bounds(mask: Mask) -> Ints:
+    """For each image: the top, bottom, left and right of what is set, as ends of slices. All of a blank image."""
+    ends = []
+    for used in (np.asarray(mask.any(axis=-1)), np.asarray(mask.any(axis=-2))):
+        ends += [used.argmax(axis=-1), used.shape[-1] - used[..., ::-1].argmax(axis=-1)]
+    return np.stack(ends, axis=-1)
+
+
+def _framed(stack: Floats, boxes: Ints, margins: Ints) -> list[Floats]:
+    """The box of each image, with margins of zeros in the same order."""
+    images = []
+    for image, box, margin in zip(stack, boxes.tolist(), margins.tolist(), strict=True):
+        (top, bottom, left, right), (above, below, before, after) = box, margin
+        height, width = bottom - top, right - left
+        frame = np.zeros((len(image), above + height + below, before + width + after))
+        frame[:, above : above + height, before : before + width] = image[:, top:bottom, left:right]
+        images.append(frame)
+    return images
+
+
+def _rounded(x: Any) -> Any:
+    """Halves go up, as in MATLAB, also where rounding errors left them just short."""
+    return np.floor(np.add(x, 0.5 + 1e-9)).astype(np.int64)
+
+
+@fixed(takes="images")
+def im_box(A: Dataset, n: Any = 0, alf: float | None = None) -> Dataset:
+    """Crop each image to its non-zero pixels, and add `n` empty rows and columns, or [left, right, top, bottom].
+
+    With `alf`, more are added until the width is `alf` times the height, so `im_box(0, 1)` gives squares;
+    `alf=0` only adds the margins. The results are raw objects, as their sizes differ.
+
+    >>> data2im(im2obj(np.pad(np.ones((3, 1)), 2)) * im_box(0, 1))
+    array([[0., 1., 0.],
+           [0., 1., 0.],
+           [0., 1., 0.]])
+    """
+    sides = whole_numbers(n, (1, 4), 0, "im_box", "one margin or [left, right, top, bottom]")
+    margin = np.resize(sides, 4)[[2, 3, 0, 1]]
+    if alf is not None and not 0 <= alf < np.inf:
+        raise ValueError(f"im_box needs a positive ratio of width to height, or 0 for no cropping, but got {alf}.")
+
+    def boxed(stack: Floats) -> list[Floats]:
+        boxes = bounds((stack != 0).any(axis=1) | (alf == 0))
+        margins = np.tile(margin, (len(stack), 1))
+        if alf:
+            height, width = (boxes[:, 1::2] - boxes[:, ::2] + margin[::2] + margin[1::2]).T
+            columns = _rounded(height * alf) - width
+            rows, columns = np.where(columns < 0, _rounded(width / alf) - height, 0), columns.clip(0)
+            margins += np.column_stack([rows, rows + 1, columns, columns + 1]) // 2
+        return _framed(stack, boxes, margins)
+
+    return reshaped(A, "im_box", boxed)
+
+
+@fixed(takes="images")
+def im_center(A: Dataset, n: int = 0) -> Dataset:
+    """Crop each image, pad it until its centre of gravity is in the middle pixel, and add a margin of `n`.
+
+    >>> data2im(im2obj(np.array([[0, 9, 1, 1]])) * im_center)
+    array([[0., 0., 9., 1., 1.]])
+    """
+    (margin,) = whole_numbers(n, (1,), 0, "im_center", "one margin")
+
+    def centred(stack: Floats) -> list[Floats]:
+        mass = np.abs(stack).sum(axis=1)
+        boxes, (x, y) = bounds(mass > 0), centres_of_gravity(mass)
+        excess = 2 * _rounded(np.column_stack([y, x])) + 1 - boxes[:, ::2] - boxes[:, 1::2]
+        return _framed(stack, boxes, (excess.repeat(2, axis=1) * [-1, 1, -1, 1]).clip(0) + margin)
+
+    return reshaped(A, "im_center", centred)
+
+
+@fixed(takes="images")
+def im_resize(A: Dataset, size: Any = (16, 16), method: str | None = None) -> Dataset:
+    """Give the images the size [height, width], or scale them by a factor that is 1 or no whole number.
+
+    `method` is 'nearest' (the default), 'bilinear', 'bicubic', 'box', 'lanczos2' or 'lanczos3'; all but the first
+    smooth when they shrink. 'preserve', 'preserve_centre' and 'preserve_bottom' cut or add zeros instead. One whole
+    number is the side of a square if a method is given, and otherwise the number of samples to keep of a series.
+
+    >>> mfeat_pix() * im_box * im_resize([8, 8], "bilinear")
+    Mfeat-pix: 2000 objects by 64 features (8x8), 10 classes (...)
+    """
+    if method not in (None, "nearest", *KERNELS, *_PRESERVING):
+        raise ValueError(f"im_resize has no method {method!r}; choose from {['nearest', *KERNELS, *_PRESERVING]}.")
+    is_factor = isinstance(size, int | float | np.integer | np.floating) and (
+        size == 1 or (0 < size < np.inf and size % 1 > 0)
+    )
+    sizes = [] if is_factor else whole_numbers(size, (1, 2, 3), 1, "im_resize", "[height, width]")
+    keeps_samples = len(sizes) == 1 and (method is None or method in _PRESERVING)
+    method = method or ("preserve" if keeps_samples else "nearest")
+    if sizes:
+        pixels = sizes[0] * (1 if keeps_samples else sizes[:2][-1])
+        require_memory(16.0 * len(A) * pixels, f"im_resize({size})", "Choose a smaller size, or fewer images.")
+
+    def resized(stack: Floats) -> Floats:
+        _, bands, rows, columns = stack.shape
+        if keeps_samples and rows > 1:
+            raise ValueError(f"im_resize({size}) cuts a series, but these are images; use im_resize({sizes * 2}).")
+        if sizes[2:] not in ([], [bands]):
+            raise ValueError(f"im_resize cannot make {sizes[2]} bands of {bands}; use im_gray or bandsel for that.")
+        if is_factor:
+            height, width = _rounded(np.multiply(size, (rows, columns))).clip(1).tolist()
+        else:
+            height, width = (1, sizes[0]) if keeps_samples else (sizes * 2)[:2]
+        if method in _PRESERVING:
+            return _placed(stack, height, width, _PRESERVING[method], 0)
+        return resampled(stack, height, width, method)
+
+    return filtered(A, "im_resize", resized)
+
+
+def _placed(stack: Floats, height: int, width: int, share: float, background: float) -> Floats:
+    source, target = [], []
+    for old, new in zip(stack.shape[2:], (height, width), strict=True):
+        offset, kept = int(share * abs(new - old) + 0.5), min(old, new)
+        shifted = slice(offset, offset + kept)
+        source.append(shifted if old > new else slice(None))
+        target.append(slice(None) if old > new else shifted)
+    frame = np.full((*stack.shape[:2], height, width), float(background))
+    frame[:, :, *target] = stack[:, :, *source]
+    return frame
+
+
+@fixed(takes="images", sample="8")
+def im_fill_norm(A: Dataset, n: int, background: float = 0.5) -> Dataset:
+    """Fit each image into a square of `n` pixels without distorting it, with its values stretched from 0 to 1.
+
+    >>> data2im(im2obj(np.array([[2, 4, 6]])) * im_fill_norm(3, 0))
+    array([[0. , 0. , 0. ],
+           [0. , 0.5, 1. ],
+           [0. , 0. , 0. ]])
+    """
+    (side,) = whole_numbers(n, (1,), 1, "im_fill_norm", "the side of the square")
+    require_memory(16.0 * len(A) * side**2, f"im_fill_norm({n})", "Choose a smaller size, or fewer images.")
+    return filtered(A, "im_fill_norm", lambda stack: fitted(stack, side, side, background))
+
+
+def fitted(stack: Floats, height: int, width: int, background: float) -> Floats:
+    """As large as fits in the frame, and from 0 to 1. An even image, such as a cropped bar, is 1 unless it is blank."""
+    low, high = (extreme(stack, axis=(1, *PLANE), keepdims=True) for extreme in (np.min, np.max))
+    low = np.where(low == high, 0, low)
+    scale = min(height / stack.shape[2], width / stack.shape[3])
+    rows, columns = (max(1, int(scale * size + 0.5)) for size in stack.shape[2:])
+    images = ratio(resampled(stack, rows, columns, "bilinear") - low, high - low).clip(0, 1)
+    # An odd pixel of background goes after the image.
+    return _placed(images[..., ::-1, ::-1], height, width, 0.5, background)[..., ::-1, ::-1]
+
+
+@fixed(takes="images")
+def im_rotate(A: Dataset, alf: float | None = None) -> Dataset:
+    """Turn each image anticlockwise by `alf` radians about its middle, or else until its long axis lies flat.
+
+    The size stays, so make room with `im_box` if the corners matter. Interpolation is bilinear.
+
+    >>> data2im(im2obj(np.array([[1, 2], [3, 4]])) * im_rotate(np.pi / 2))
+    array([[2., 4.],
+           [1., 3.]])
+    """
+    from prpy.images.image_kernels import rotate
+
+    if alf is not None and (np.ndim(alf) or not np.isfinite(alf)):
+        raise ValueError(f"im_rotate needs one angle, in radians, but got {alf!r}.")
+
+    def rotated(stack: Floats) -> Floats:
+        angles = _long_axes(stack) if alf is None else np.full(len(stack), float(alf))
+        turned = np.empty(stack.shape)
+        # Rounded, so that quarter turns move pixels exactly and empty pixels stay zero.
+        rotate(stack, np.cos(angles).round(14), np.sin(angles).round(14), turned)
+        return turned
+
+    return filtered(A, "im_rotate", rotated)
+
+
+def _long_axes(stack: Floats) -> Floats:
+    """From -135° to 45°, so that neither upright nor flat shapes lie near the jump. Round shapes get 0."""
+    moments = central_moments(stack.sum(axis=1), 2)
+    xx, xy, yy = moments[:, 2, 0], moments[:, 1, 1], moments[:, 0, 2]
+    angles = np.where(np.hypot(2 * xy, xx - yy) > 1e-9 * np.abs(xx + yy), np.arctan2(2 * xy, xx - yy) / 2, 0)
+    return np.where(angles > np.pi / 4 + 1e-9, angles - np.pi, angles)
