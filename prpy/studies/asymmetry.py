@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.classifiers.neighbours import knndc
 from prpy.classifiers.normal import bayesl
 from prpy.core.arrays import Floats
 from prpy.core.construct import as_square
@@ -103,8 +104,6 @@ def _sizes_that_fit(sizes: Any, splits: Sequence[tuple[Dataset, Dataset]]) -> li
 def _one_split(
     T: DisDataset, S: DisDataset, sizes: list[int], spaces: dict[str, Mapping], classifier: Mapping
 ) -> tuple[dict[tuple[str, str], Floats], float]:
-    from prpy import knndc
-
     most = min(2 * sizes[-1], len(np.unique(T.ids)))
     errors = {}
     for selector in SELECTORS:
