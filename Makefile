@@ -27,4 +27,5 @@ standard-space: .venv/installed
 .venv/installed: setup.cfg
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m compileall -q prpy
 	touch $@

@@ -1,5 +1,6 @@
 """The asymmetry study and prototype selection, beside plain NumPy and scikit-learn."""
 
+import compileall
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import StratifiedShuffleSplit
 from threadpoolctl import threadpool_limits
 
+import prpy
 from benchmarks.harness import Case, classes, same_labels
 from prpy import *
 
@@ -97,5 +99,6 @@ def cases(rng):
     def imports(modules):
         return lambda: subprocess.run([sys.executable, "-c", f"import {modules}"]).returncode
 
+    compileall.compile_dir(prpy.__path__[0], quiet=1)  # as installing does
     peers = {"import numpy, scipy.linalg": imports("numpy, scipy.linalg")}
     yield Case("import prpy", imports("prpy"), peers, lambda ours, theirs: ours == theirs == 0, target=0.77)
