@@ -137,3 +137,8 @@ def test_reprs_tell_sizes_classes_and_prototypes():
 def test_a_matrix_that_cannot_fit_is_refused_with_its_size():
     with pytest.raises(MemoryError, match=r"8,000\.0 GB.*selection"):
         +distm(prdataset(np.zeros((10**6, 1))))
+
+
+def test_dissimilarities_without_rows_take_labels():
+    D = disdataset([[0, 1], [2, 0]], ["a", "b"])
+    assert setlabels(D[:0], []).prototypes.labels.tolist() == ["a", "b"]

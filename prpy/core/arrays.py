@@ -90,6 +90,11 @@ def log_sum_exp(logs: Floats) -> Floats:
     return total
 
 
+def is_one_image(array: Array) -> bool:
+    """Whether this is a gray or a colour image, rather than a stack of images."""
+    return array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4) and min(array.shape[:2]) > 4)
+
+
 def preview(values: Any, limit: int = 8) -> str:
     """The first few values, for a message."""
     items = [str(value) for value in values[:limit]]

@@ -200,7 +200,10 @@ class Dataset(NDArrayOperatorsMixin):
     def numbers(self, user: str = "This step", finite: bool = True) -> Floats:
         """The matrix, or an error that names what `user` cannot compute with."""
         if self.is_raw:
-            raise TypeError(f"{user} needs numbers, but these are raw objects; put proxm(measure) before it.")
+            raise TypeError(
+                f"{user} needs numbers, but these are raw objects; put proxm(measure) before it, or give images one "
+                "size with im_resize."
+            )
         if finite and not self._is_finite:
             row, column = np.argwhere(~np.isfinite(self.data))[0]
             raise ValueError(

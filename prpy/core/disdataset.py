@@ -143,7 +143,8 @@ class DisDataset(Dataset):
         row = positions_of(old.ids, rows.ids)
         others = old.lablist[np.unique(old.nlab[(row < 0) & (old.nlab >= 0)])]
         lablist = merge_lablists([rows.lablist, others])
-        nlab = np.where(row >= 0, recode(rows.nlab, rows.lablist, lablist)[row], recode(old.nlab, old.lablist, lablist))
+        nlab = recode(old.nlab, old.lablist, lablist).copy()
+        nlab[row >= 0] = recode(rows.nlab, rows.lablist, lablist)[row[row >= 0]]
         return replace(relabelled, prototypes=replace(old, nlab=nlab, lablist=lablist))
 
     def with_values(self, values: Array) -> DisDataset:

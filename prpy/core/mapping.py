@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar, overloa
 
 import numpy as np
 
-from prpy.core.arrays import Array, Floats, Ints, preview, read_only, row_blocks
+from prpy.core.arrays import Array, Floats, Ints, is_one_image, preview, read_only, row_blocks
 from prpy.core.construct import as_dataset, as_dissimilarities, as_features
 from prpy.core.dataset import Dataset
 from prpy.core.definition import Definition, State, definition_named
@@ -79,10 +79,17 @@ class Mapping:
             return self.map(left)
         if _holds_operands(left):
             return self._after_list(left)
+        if isinstance(left, np.ndarray) and self.steps[0].definition.takes == "images":
+            return self._after_images(left)
         if isinstance(left, np.ndarray) and left.ndim == 1 and left.dtype.kind in "biuf" and self._takes_a_row(left):
             left = left[None]
         output = self.map(as_dataset(left))
         return np.array(output.data) if isinstance(output, Dataset) else output
+
+    def _after_images(self, pixels: Array) -> Any:
+        one = is_one_image(pixels)
+        output = self.map(as_dataset(pixels[None] if one else pixels))
+        return np.array(output.objects[0 if one else ...]) if isinstance(output, Dataset) else output
 
     def _takes_a_row(self, vector: Array) -> bool:
         inputs = getattr(self.steps[0], "inputs", None)

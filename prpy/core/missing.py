@@ -56,8 +56,8 @@ SUBSTITUTES = {
     "rsquared": "`testr`",
     # Dissimilarities
     "psdistm dispn": "`pe_distm`",
-    "getspectrum signature seleigs ispe_dataset ispe_em": "`getsig`, or the spectrum of a trained `pe_em`",
-    "dissim": "`dissimt`",
+    "signature seleigs ispe_dataset ispe_em": "`getsig`, or the spectrum of a trained `pe_em`",
+    "dissim": "`dissimt` or `score2dis`",
     # One-class classifiers
     "mog_dd rob_gauss_dd mcd_gauss_dd pca_dd mpm_dd nparzen_dd": "`gauss_dd` or `parzen_dd`",
     "som_dd autoenc_dd dkcenter_dd": "`kmeans_dd` or `kcenter_dd`",
