@@ -18,6 +18,8 @@ from prpy.classifiers.parzen import *
 from prpy.classifiers.perceptrons import *
 from prpy.classifiers.pseudo_euclidean import *
 from prpy.classifiers.quadratic import *
+from prpy.classifiers.radial_networks import *
+from prpy.classifiers.radial_support_vectors import *
 from prpy.classifiers.subspace_linear import *
 from prpy.classifiers.support_vectors import *
 from prpy.classifiers.trees import *

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from abc import ABC, abstractmethod
 from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 from numbers import Real
@@ -17,17 +19,19 @@ from prpy.core.dataset import Dataset
 from prpy.core.definition import State
 from prpy.core.disdataset import DisDataset
 from prpy.core.functions import is_data
+from prpy.core.inputs import Inputs
 from prpy.core.mapping import Mapping, Trained, Untrained
+from prpy.core.memory import require_memory
+from prpy.core.threads import in_threads
 from prpy.dissimilarity import vector_measures
+from prpy.dissimilarity.measures import measure_of
 from prpy.dissimilarity.proximity import proxm
+from prpy.dissimilarity.symmetry import _unequal_pair as unequal_pair
 
 LINEAR = proxm("p", 1)
-_NEED_AN_ORIGIN = (
-    vector_measures.polynomial,
-    vector_measures.homogeneous,
-    vector_measures.sigmoid,
-    vector_measures.cosine,
-)
+_POLYNOMIALS = (vector_measures.polynomial, vector_measures.homogeneous)
+_NEED_AN_ORIGIN = (*_POLYNOMIALS, vector_measures.sigmoid, vector_measures.cosine)
+_SIMILARITIES = (*_POLYNOMIALS, vector_measures.sigmoid, vector_measures.exponential, vector_measures.radial_basis)
 
 
 def type_and_parameter(*args: Any) -> tuple[Any, ...]:
@@ -44,83 +48,131 @@ def positive(value: Any, name: str, user: str) -> float:
     return float(value)
 
 
-class TrainingKernel:
-    """A kernel between the objects of A, computed when it is read."""
+def training_kernel(A: Dataset, kernel: Any, user: str, centred: bool = True) -> TrainingKernel:
+    """Without `centred`, the origin moves to the training mean only where that changes nothing but rounding."""
+    u = _as_proxm(kernel, user)
+    if u is None or not isinstance(u.params["type"], str) or u.params["type"] not in vector_measures.VECTOR_MEASURES:
+        trained = None if u is None else u.map(A)
+        return _OfMatrix(as_square(trained.map(A) if trained else A, f"{user} with kernel=0"), trained, user)
+    X, measure = as_features(A).numbers(user), vector_measures.VECTOR_MEASURES[u.params["type"]]
+    if u.params["weights"] is not None:
+        u.map(A)  # checks them
+    centred = centred or (measure in _POLYNOMIALS and u.params["p"] == 1)
+    centre = X.mean(axis=0) if centred and measure in _NEED_AN_ORIGIN else np.zeros(X.shape[1])
+    state = {"centre": centre, "kernel": u} | ({} if A.is_raw else {"columns": np.arange(X.shape[1])})
+    return OfVectors(X - centre, u.params, state, user)
 
-    def __init__(self, A: Dataset, kernel: Any, user: str, centred: bool = True) -> None:
-        self.A, self.user, self.kernel = A, user, _as_proxm(kernel, user)
-        self.input: State = {}
-        kind = self.kernel and self.kernel.params["type"]
-        self.measure = vector_measures.VECTOR_MEASURES.get(kind) if isinstance(kind, str) else None
-        if self.measure:
-            X = as_features(A).numbers(user)
-            centre = X.mean(axis=0) if centred and self.measure in _NEED_AN_ORIGIN else np.zeros(X.shape[1])
-            self.A = A.with_data(X - centre)
-            self.input = {"centre": centre} | ({} if A.is_raw else {"columns": np.arange(X.shape[1])})
 
-    @cached_property
-    def _trained(self) -> Trained | None:
-        return self.kernel.map(self.A) if self.kernel else None
+class TrainingKernel(ABC):
+    """A kernel between the training objects. Dissimilarities are negated: with a bias, that is a kernel too."""
 
-    @cached_property
-    def _values(self) -> DisDataset:
-        return as_square(self._trained.map(self.A) if self._trained else self.A, f"{self.user} with kernel=0")
+    user: str
+
+    @property
+    @abstractmethod
+    def matrix(self) -> Floats:
+        """All of it."""
+
+    @abstractmethod
+    def among(self, rows: Ints) -> TrainingKernel:
+        """The kernel between some of the objects."""
+
+    @abstractmethod
+    def expansion(self, support: Ints, weights: Floats) -> State:
+        """The state for `margins`, but for the bias, from a row of weights for each support object."""
+
+
+@dataclass
+class _OfMatrix(TrainingKernel):
+    values: DisDataset
+    trained: Trained | None
+    user: str
 
     @cached_property
     def _sign(self) -> float:
-        """-1 for dissimilarities: their negative is a kernel for a classifier with a bias."""
-        first = np.arange(min(len(self.A), 64))
-        corner = self._values.block(first, first, False)
-        return 1.0 if corner.diagonal().any() else -1.0
-
-    @property
-    def is_computed_in_blocks(self) -> bool:
-        return self.measure is not None
-
-    def block(self, rows: Ints, columns: Ints) -> Floats:
-        values = self._values.block(rows, columns, False)
-        return values if self._sign > 0 else -values
+        """Of an object and itself, a kernel is higher than on average and a dissimilarity lower."""
+        values = self.values.numbers(f"The kernel of {self.user}")
+        if not self.values.source.symmetric and (pair := unequal_pair(values)):
+            i, j = pair
+            raise ValueError(
+                f"{self.user} needs a symmetric kernel, but entry ({i}, {j}) is {values[i, j]:.8g} and ({j}, {i}) is "
+                f"{values[j, i]:.8g}. Put symavg before it, as in proxm(measure) * symavg * {self.user}(0)."
+            )
+        return 1.0 if values.diagonal().mean() >= values.mean() else -1.0
 
     @cached_property
     def matrix(self) -> Floats:
-        with np.errstate(over="ignore"):
-            values = self._values.numbers(f"The kernel of {self.user}")
-        if not self._values.source.symmetric:
-            values = np.minimum(values, values.T)
-        return np.multiply(values, self._sign, order="C")
+        return np.multiply(self.values.data, self._sign, order="C")
 
-    def expansion(self, coefficients: Floats, bias: Any) -> State:
-        """The state for `margins`, from a row of coefficients for each training object."""
-        support = np.flatnonzero(coefficients.any(axis=1))
-        reads = {"support_kernel": self._trained.restricted(support)} if self._trained else {"columns": support}
-        weights = self._sign * coefficients[support]
-        return self.input | reads | {"support": support, "weights": weights, "bias": np.asarray(bias)}
+    def among(self, rows: Ints) -> TrainingKernel:
+        part = _OfMatrix(self.values.take(rows, rows), None, self.user)
+        part._sign = self._sign
+        return part
+
+    def expansion(self, support: Ints, weights: Floats) -> State:
+        reads = {"support_kernel": self.trained.restricted(support)} if self.trained else {"columns": support}
+        return reads | {"weights": self._sign * weights}
+
+
+@dataclass
+class OfVectors(TrainingKernel):
+    """A kernel that is quick to compute from features, so that it need not be held."""
+
+    X: Floats
+    params: dict[str, Any]
+    state: State
+    user: str
+
+    def __post_init__(self) -> None:
+        self._function = vector_measures.VECTOR_MEASURES[self.params["type"]]
+        self._between = measure_of(self.params).matrix
+        self._sign = 1.0 if self._function in _SIMILARITIES else -1.0
+
+    def block(self, rows: Ints | slice, columns: Ints | slice) -> Floats:
+        values = self._between(self.X[rows], self.X[columns], None)
+        return values if self._sign > 0 else np.negative(values, out=values)
+
+    @cached_property
+    def matrix(self) -> Floats:
+        require_memory(8 * len(self.X) ** 2, f"The kernel matrix of {self.user}", "Take fewer objects with gendat.")
+        with np.errstate(over="ignore"):
+            return self._finite(self.block(slice(None), slice(None)))
+
+    def _finite(self, values: Floats) -> Floats:
+        if not np.isfinite(values).all():
+            raise ValueError(
+                f"The kernel of {self.user} overflows on these features; put scalem('variance') before it."
+            )
+        return values
+
+    def among(self, rows: Ints) -> OfVectors:
+        return replace(self, X=self.X[rows])
+
+    def expansion(self, support: Ints, weights: Floats) -> State:
+        return self.state | {"support_objects": self.X[support], "weights": self._sign * weights}
 
     @cached_property
     def monomial_count(self) -> float:
         """The number of features whose products make a polynomial kernel; infinite for other kernels."""
-        if self.measure not in (vector_measures.polynomial, vector_measures.homogeneous) or not self.kernel:
-            return math.inf
-        p, variables = self.kernel.params["p"], self.A.shape[1] + (self.measure is vector_measures.polynomial)
-        if p < 1 or p != round(p) or self.kernel.params["weights"] is not None:
+        p, variables = self.params["p"], self.X.shape[1] + (self._function is vector_measures.polynomial)
+        if self._function not in _POLYNOMIALS or p < 1 or p != round(p) or self.params["weights"] is not None:
             return math.inf
         return math.comb(variables + round(p) - 1, round(p))
 
     @cached_property
     def _monomials(self) -> tuple[Ints, Floats]:
-        assert self.kernel
-        return _monomials(self.A.shape[1], round(self.kernel.params["p"]), self.measure is vector_measures.polynomial)
+        return _monomials(self.X.shape[1], round(self.params["p"]), self._function is vector_measures.polynomial)
 
     @cached_property
     def features(self) -> Floats:
         terms, factors = self._monomials
-        return _products(self.A.data, terms) * factors
+        with np.errstate(over="ignore"):
+            return self._finite(_products(self.X, terms) * factors)
 
-    def polynomial(self, weights: Floats, bias: Any, support: Ints) -> State:
-        """The state for `margins`, from a row of weights for each of `features`."""
+    def polynomial(self, weights: Floats) -> State:
+        """The state for `margins`, but for the bias, from a row of weights for each of `features`."""
         terms, factors = self._monomials
-        weights = weights * factors[:, None]
-        return self.input | {"support": support, "terms": terms, "weights": weights, "bias": np.asarray(bias)}
+        return self.state | {"terms": terms, "weights": weights * factors[:, None]}
 
 
 def _as_proxm(kernel: Any, user: str) -> Untrained | None:
@@ -158,12 +210,19 @@ def _products(X: Floats, terms: Ints) -> Floats:
 
 def margins(w: Trained, A: Dataset) -> Floats:
     """The discriminants of a support vector classifier, a column each."""
-    state, user = w.state, w.definition.name
-    if "centre" in state:
-        A = A.with_data(as_features(A).numbers(user) - state["centre"])
-    if "support_kernel" in state:
-        A = state["support_kernel"].map(A)
-    blocks = row_blocks(len(A), len(state["weights"]))
-    parts = ((A[rows] if len(blocks) > 1 else A).numbers(user) for rows in blocks)
-    sums = [(_products(X, state["terms"]) if "terms" in state else X) @ state["weights"] for X in parts]
-    return np.asarray(np.concatenate(sums) + state["bias"])
+    state, user, weights = w.state, w.definition.name, w.state["weights"]
+    if "centre" not in state:
+        A = state["support_kernel"].map(A) if "support_kernel" in state else A
+        blocks = row_blocks(len(A), len(weights))
+        sums = [(A[rows] if len(blocks) > 1 else A).numbers(user) @ weights for rows in blocks]
+        return np.asarray(np.concatenate(sums) + state["bias"])
+    X = Inputs(len(state["centre"])).find(as_features(A), None, user).numbers(user)
+
+    def summed(rows: slice) -> Floats:
+        centred = X[rows] - state["centre"]
+        if "terms" in state:
+            return np.asarray(_products(centred, state["terms"]) @ weights)
+        return np.asarray(measure_of(w.kernel.params).matrix(centred, state["support_objects"], None) @ weights)
+
+    blocks = row_blocks(len(X), len(weights), max(1 << 19, 128 * len(weights)))
+    return np.asarray(np.concatenate(in_threads(summed, blocks)) + state["bias"])
