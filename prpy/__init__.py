@@ -42,6 +42,7 @@ from prpy.core.functions import *
 from prpy.core.join import *
 from prpy.core.mapping import *
 from prpy.core.randomness import *
+from prpy.data.augmentation import *
 from prpy.data.bundled import *
 from prpy.data.categories import *
 from prpy.data.classes import *
@@ -85,7 +86,9 @@ from prpy.plots.asymmetry import *
 from prpy.plots.boundaries import *
 from prpy.plots.confusion import *
 from prpy.plots.dendrogram import *
+from prpy.plots.densities import *
 from prpy.plots.disagreement import *
+from prpy.plots.figures import *
 from prpy.plots.grid import *
 from prpy.plots.images import *
 from prpy.plots.regression import *

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,24 @@ from prpy.core.dataset import Dataset
 from prpy.core.randomness import Seed, generator
 from prpy.data.sizes import class_counts
 
-__all__ = ["gendatb", "gendatd", "gendath", "gendats", "spirals"]
+__all__ = [
+    "circles3d", "gauss", "gendatb", "gendatc", "gendatd", "gendatgauss", "gendath", "gendatl", "gendatm", "gendats",
+    "lines5d", "spirals",
+]  # fmt: skip
 
 
-def equal_counts(n: Any, classes: int = 2) -> Ints:
-    """Objects for each class; None and [] give 50."""
-    return class_counts([50] * classes if n is None or not np.size(n) else n, np.full(classes, 1 / classes))
+def equal_counts(n: Any, classes: int = 2, usual: int = 50) -> Ints:
+    """Objects for each class; None and [] give the usual number."""
+    return class_counts([usual] * classes if _is_empty(n) else n, np.full(classes, 1 / classes))
+
+
+def _is_empty(argument: Any) -> bool:
+    return argument is None or not np.size(argument)
+
+
+def _check_dimension(k: Any, lowest: int, user: str) -> None:
+    if not isinstance(k, int | np.integer) or k < lowest:
+        raise ValueError(f"{user} needs a whole number of features, at least {lowest}, but k is {k!r}.")
 
 
 def problem_of(classes: Sequence[Floats], name: str) -> Dataset:
@@ -39,7 +52,8 @@ def gendats(n: Any = (50, 50), k: int = 2, d: float = 2, *, rng: Seed = None) ->
     >>> gendats(20, 3, rng=0)
     Simple: 20 objects by 3 features, 2 classes (1: 10, 2: 10)
     """
-    return problem_of(_normal_classes(n, [np.zeros(k), d * np.eye(k)[0]], [1, 1], rng), "Simple")
+    _check_dimension(k, 1, "gendats")
+    return problem_of(_normal_classes(n, [np.zeros(k), d * np.eye(1, k)[0]], [1, 1], rng), "Simple")
 
 
 def gendath(n: Any = (50, 50), *, rng: Seed = None) -> Dataset:
@@ -60,8 +74,7 @@ def gendatd(n: Any = (50, 50), k: int = 2, d1: float = 2, d2: float = 1, *, rng:
     >>> gendatd([10, 10], 5, rng=0).shape
     (20, 5)
     """
-    if k < 2:
-        raise ValueError(f"gendatd needs at least two features, but k is {k}.")
+    _check_dimension(k, 2, "gendatd")
     shift, deviations, turn = np.zeros(k), np.ones(k), np.eye(k)
     shift[:2], deviations[1], turn[:2, :2] = (d1, d2), np.sqrt(40), np.array([[1, -1], [1, 1]]) / np.sqrt(2)
     classes = _normal_classes(n, [np.zeros(k), shift], [deviations] * 2, rng)
@@ -79,6 +92,134 @@ def gendatb(n: Any = (50, 50), s: float = 1, *, rng: Seed = None) -> Dataset:
         angles = np.pi * random.uniform(first_angle, first_angle + 1.25, count)
         classes.append(_on_circle(5, angles) + random.normal(centre, s, (count, 2)))
     return problem_of(classes, "Banana")
+
+
+def gendatc(n: Any = (50, 50), k: int = 2, u: Any = 0, *, rng: Seed = None) -> Dataset:
+    """A standard normal class with mean `u`, inside one about the origin with variance 9 in the first two features.
+
+    One number for `u` is the mean of the first feature.
+
+    >>> gendatc(30, 3, rng=0)
+    Spherical: 30 objects by 3 features, 2 classes (1: 15, 2: 15)
+    """
+    _check_dimension(k, 1, "gendatc")
+    if np.size(u) not in (1, k):
+        raise ValueError(f"gendatc got a mean of {np.size(u)} numbers for {k} features; give one, or one for each.")
+    mean = np.pad(np.ravel(u), (0, k - np.size(u)))
+    return problem_of(_normal_classes(n, [mean, np.zeros(k)], [1, np.where(np.arange(k) < 2, 3, 1)], rng), "Spherical")
+
+
+def gendatl(n: Any = (50, 50), s: float = 1, *, rng: Seed = None) -> Dataset:
+    """Raudys' Lithuanian classes: parallel arcs of 120 degrees, of radius 10 and 6.2, with noise of deviation `s`.
+
+    >>> gendatl(rng=0)
+    Lithuanian: 100 objects by 2 features, 2 classes (1: 50, 2: 50)
+    """
+    random, classes = generator(rng), []
+    for count, radius in zip(equal_counts(n), (10, 6.2), strict=True):
+        classes.append(random.normal(_on_circle(radius, np.pi * random.uniform(1 / 6, 5 / 6, count)), s))
+    return problem_of(classes, "Lithuanian")
+
+
+def gendatm(n: Any = (20,) * 8, *, rng: Seed = None) -> Dataset:
+    """Eight classes in the plane: Highleyman's (1, 2), a blob (3) in a ring (7), Lithuanian (4, 8) and bananas (5, 6).
+
+    >>> gendatm(rng=0).class_sizes
+    array([20, 20, 20, 20, 20, 20, 20, 20])
+    """
+    random, counts = generator(rng), equal_counts(n, 8, 20)
+    classes: dict[int, Floats] = {}
+    for make, pair, scale, shift in [
+        (gendath, [0, 1], 1, (0, 0)),
+        (gendatl, [3, 7], 5, (0, 5)),
+        (gendatb, [4, 5], 5, (5, 0)),
+    ]:
+        points = make(counts[pair], rng=random).data / scale + shift
+        classes.update(zip(pair, np.split(points, [counts[pair[0]]]), strict=True))
+    for i, radius, noise in [(2, 0.3, 0.3), (6, 1, 0.1)]:
+        classes[i] = 5 + _on_circle(random.normal(radius, noise, counts[i]), random.uniform(0, 2 * np.pi, counts[i]))
+    return problem_of([classes[i] for i in range(8)], "Multi-class")
+
+
+def gendatgauss(n: Any = 50, u: Any = None, g: Any = None, *, rng: Seed = None) -> Dataset:
+    """Normal classes with the rows of `u` as their means, by default one standard normal feature.
+
+    `g` is one covariance matrix, or one for each class: in a list, or along the last axis as `meancov` gives them.
+    If `u` is a dataset, its labels and priors are used.
+
+    >>> gendatgauss([30, 10], [[0, 0], [3, 3]], [np.eye(2), 4 * np.eye(2)], rng=0)
+    Gaussian: 40 objects by 2 features, 2 classes (1: 30, 2: 10)
+    """
+    n = 50 if _is_empty(n) else n
+    U = u if isinstance(u, Dataset) else prdataset(np.zeros((np.size(n), 1)) if _is_empty(u) else np.atleast_2d(u))
+    if not U.class_sizes.any():
+        U = prdataset(U, np.arange(1, len(U) + 1))
+    U = U.labelled() if (U.nlab >= 0).all() else U
+    if len(U) != len(U.lablist) or (U.nlab < 0).any() or np.size(n) not in (1, len(U)):
+        raise ValueError(
+            f"gendatgauss needs one mean for each class, as a row, but got {U!r} for sizes {n}; write the means of "
+            "one feature as [[-1], [1]]."
+        )
+    random, means = generator(rng), U.numbers("gendatgauss")
+    counts, roots = class_counts(n, U.prior[U.nlab]), covariance_roots(g, *U.shape, "gendatgauss")
+    classes = zip(counts, means, roots, strict=True)
+    points = np.vstack([mean + normal_noise(random, count, len(mean), root) for count, mean, root in classes])
+    A = prdataset(points, U.labels.repeat(counts), name="Gaussian")
+    prior = U.prior[np.isin(U.lablist, A.lablist)]
+    given_prior = prior / prior.sum() if prior.any() else None
+    return replace(A, given_prior=given_prior, column_labels=U.featlab, featsize=U.featsize)
+
+
+gauss = gendatgauss
+
+
+def covariance_roots(g: Any, classes: int, features: int, user: str) -> Sequence[Floats | None]:
+    """The symmetric square root of each class's covariance matrix, or None for the identity."""
+    if _is_empty(g):
+        return [None] * classes
+    G = np.asarray(g, np.float64)
+    G = G.reshape(-1, 1, 1) if features == 1 else G[None] if G.ndim == 2 else G
+    # The classes lie along the axis that leaves symmetric matrices; if both do, they leave the same ones.
+    for stack in (G, G.T) if G.ndim == 3 else ():
+        if stack.shape[1:] == (features, features) and len(stack) in (1, classes):
+            tolerance = 1e-7 * np.abs(stack).max(axis=(1, 2), keepdims=True)
+            if not (np.abs(stack - stack.mT) <= tolerance).all():
+                continue
+            variances, axes = np.linalg.eigh(stack)
+            if (variances[:, None] < -tolerance).any():
+                raise ValueError(f"{user} got a matrix with eigenvalue {variances.min():g}, which no covariance has.")
+            roots = (axes * np.sqrt(variances.clip(0))[:, None]) @ axes.mT
+            return [roots[i % len(roots)] for i in range(classes)]
+    raise ValueError(
+        f"{user} needs a finite, symmetric {features} x {features} covariance matrix, or a list of {classes}; "
+        f"this one, of shape {np.shape(g)}, is not. For variances v, give np.diag(v)."
+    )
+
+
+def normal_noise(random: np.random.Generator, count: int, features: int, root: Floats | None) -> Floats:
+    noise = random.standard_normal((count, features))
+    return noise if root is None else noise @ root
+
+
+def circles3d(n: Any = (50, 50)) -> Dataset:
+    """Evenly spaced points on two unit circles, one above the other.
+
+    >>> circles3d().shape
+    (100, 3)
+    """
+    circles = [_on_circle(1, np.linspace(0, 2 * np.pi, count, endpoint=False)) for count in equal_counts(n)]
+    return problem_of([np.insert(circle, 2, z, axis=1) for z, circle in enumerate(circles)], "3D circles")
+
+
+def lines5d(n: Any = (50, 50, 50)) -> Dataset:
+    """Evenly spaced points on three lines between corners of the five-dimensional unit cube.
+
+    >>> lines5d().shape
+    (150, 5)
+    """
+    starts = [(1, 1, 1, 0, 0), (1, 1, 1, 1, 1), (1, 0, 1, 1, 1)]
+    ends = [(0, 0, 0, 1, 0), (0, 1, 0, 1, 0), (0, 1, 1, 0, 1)]
+    return problem_of([np.linspace(*line) for line in zip(starts, ends, equal_counts(n, 3), strict=True)], "5D lines")
 
 
 def spirals() -> Dataset:

@@ -22,7 +22,7 @@ from prpy.images.stacks import PLANE, as_measurements, as_stack, by_shape, over_
 
 __all__ = ["im_features"]
 
-# What a block of 2 x 2 pixels adds to the Euler number, by its code: 1 and 2 for the upper pixels, 4 and 8 for the lower.
+# What a block of 2 x 2 pixels adds to the Euler number, by its code: 1 and 2 for the upper pixels, 4 and 8 below.
 _EULER = np.array([0, 1, 1, 0, 1, 0, -2, -1, 1, -2, 0, -1, 0, -1, -1, 0]) / 4
 _SIDES_IN_PLANE = np.pad([[[0, 1, 0], [1, 1, 1], [0, 1, 0]]], [(1, 1), (0, 0), (0, 0)])
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from prpy.core.arrays import Floats, Ints
+from prpy.core.arrays import Array, Floats, Ints
 from prpy.core.scores import class_ranks
-from prpy.plots.axes import current_axes, literal
-from prpy.plots.grid import on_grid, plotted_mapping, ticks
+from prpy.plots.axes import add_legend, class_colour, current_axes, drawn_colour, literal
+from prpy.plots.grid import on_grid, plotted_mapping, shows_one_feature, ticks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,26 +40,27 @@ def plotc(w: Any, *styles: Any, ax: Axes | None = None, **line: Any) -> Axes:
     formats = [item for item in given if isinstance(item, str)] or [""]
     widths = [item for item in given if item is not None and not isinstance(item, str)] or [1.5]
     for i, classifier in enumerate(classifiers):
-        ranks, classes = class_ranks(on_grid(classifier, [x, y], "plotc"), "plotc")
+        ranks, classes = class_ranks(on_grid(classifier, [x] if shows_one_feature(axes) else [x, y], "plotc"), "plotc")
         if len(set(classes.tolist())) < len(classes):
             raise ValueError(
                 f"{classifier.name} has several outputs for a class; give plotc a list, or add a combiner."
             )
-        ranks, style = ranks.T.reshape(-1, len(y), len(x)), formats[i % len(formats)]
+        ranks = np.broadcast_to(ranks.T.reshape(len(classes), -1, len(x)), (len(classes), len(y), len(x)))
+        style = formats[i % len(formats)]
         if style == "col":
-            _fill_regions(axes, x, y, ranks)
+            _fill_regions(axes, x, y, ranks, classes)
             style = "k"
         columns, rows = _boundary(ranks).T
-        options = {"label": literal(classifier.name), "gid": _BOUNDARY} | line
+        options: dict[str, Any] = {"label": literal(classifier.name), "gid": _BOUNDARY} | line
         if not {"lw", "linewidth"} & set(line):
             options["linewidth"] = widths[i % len(widths)]
         if not (set(style) & set("bgrcmykwC#") or style.isalpha() or {"c", "color"} & set(line)):
             options["color"] = _COLOURS[sum(drawn.get_gid() == _BOUNDARY for drawn in axes.lines) % len(_COLOURS)]
         axes.plot(x[0] + columns * (x[1] - x[0]), y[0] + rows * (y[1] - y[0]), style or "-", **options)
     if axes.get_legend() is not None:
-        axes.legend()
+        add_legend(axes)
     elif several:
-        axes.legend(handles=[drawn for drawn in axes.lines if drawn.get_gid() == _BOUNDARY])
+        add_legend(axes, [drawn for drawn in axes.lines if drawn.get_gid() == _BOUNDARY])
     return axes
 
 
@@ -69,7 +70,7 @@ def _margin(ranks: Floats, winner: Ints, j: int) -> Floats:
     gap = np.abs(finite[j] - np.delete(finite, j, axis=0).max(axis=0, initial=-1e100))
     usual = gap[(gap > 0) & (gap < 1e90)]
     scale = np.median(usual) if len(usual) else 1.0
-    return np.where(winner == j, 1, -1) * np.clip(gap / scale, 1e-5, 1e4)
+    return np.asarray(np.where(winner == j, 1, -1) * np.clip(gap / scale, 1e-5, 1e4))
 
 
 def _boundary(ranks: Floats) -> Floats:
@@ -89,7 +90,8 @@ def _boundary(ranks: Floats) -> Floats:
     return np.vstack(pieces)
 
 
-def _fill_regions(ax: Axes, x: Floats, y: Floats, ranks: Floats) -> None:
+def _fill_regions(ax: Axes, x: Floats, y: Floats, ranks: Floats, classes: Array) -> None:
     winner = ranks.argmax(axis=0)
     for j in np.unique(winner):
-        ax.contourf(x, y, _margin(ranks, winner, j), [0, np.inf], colors=[f"C{j}"], alpha=0.2, zorder=0)
+        colour = drawn_colour(ax, classes[j], class_colour(j))
+        ax.contourf(x, y, _margin(ranks, winner, j), [0, np.inf], colors=[colour], alpha=0.2, zorder=0)

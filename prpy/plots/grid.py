@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = ["gridsize"]
 
+ONE_FEATURE = "prpy-one-feature"  # marks the points of a scatter plot that has no second feature
 _settings = {"gridsize": 200}
 
 
@@ -43,9 +44,15 @@ def plotted_mapping(w: Any, user: str) -> Mapping:
 def ticks(ax: Axes, user: str) -> tuple[Floats, Floats]:
     """The coordinates of the grid along both axes, whose limits stay as they are from now on."""
     if ax.name == "3d" or (not ax.has_data() and ax.get_autoscale_on()):
-        raise ValueError(f"{user} draws over a plot of two features; call scatterd(A) first, or set the axes' limits.")
+        raise ValueError(
+            f"{user} draws over a plot of one or two features; call scatterd(A) first, or set the axes' limits."
+        )
     x, y = ax.set_xlim(ax.get_xlim()), ax.set_ylim(ax.get_ylim())
     return np.linspace(*x, gridsize()), np.linspace(*y, gridsize())
+
+
+def shows_one_feature(ax: Axes) -> bool:
+    return any(line.get_gid() == ONE_FEATURE for line in ax.lines)
 
 
 def input_count(w: Mapping) -> int | None:

@@ -14,7 +14,7 @@ from prpy.images.conversion import isobjim
 from prpy.images.geometry import fitted
 from prpy.images.pixels import as_pixels
 from prpy.images.stacks import as_stack, by_shape, whole_numbers
-from prpy.plots.axes import class_colour, current_axes, literal
+from prpy.plots.axes import add_legend, class_colour, current_axes, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -82,4 +82,4 @@ def _curves(A: Dataset, axes: Axes) -> None:
         y = np.concatenate([np.append(values, np.nan) for values in members])
         axes.plot(x, y, color=class_colour(i), linewidth=0.8, label="unlabeled" if i < 0 else literal(A.lablist[i]))
     if len(A.lablist):
-        axes.legend(loc="upper right")
+        add_legend(axes)

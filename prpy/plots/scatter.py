@@ -10,7 +10,8 @@ import numpy as np
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed, is_data
-from prpy.plots.axes import current_axes, literal
+from prpy.plots.axes import add_legend, class_colour, current_axes, divided, in_space, literal
+from prpy.plots.grid import ONE_FEATURE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -78,11 +79,14 @@ def scatterd(
         for name, X, style, options in classes:
             points = X[:, features] if len(features) > 1 else np.column_stack([X[:, features], np.zeros(len(X))])
             (line,) = axes.plot(*points.T, *style, label=name, **options)
+            line.set_gid(ONE_FEATURE if len(features) == 1 else None)
             for point in points if label or both else ():
                 place = {"ha": "left", "va": "bottom"} if both else {"ha": "center", "va": "center"}
                 axes.text(*point, name, color=line.get_color(), fontsize=label_font, **place)
         for axis, feature in zip("xyz", features, strict=False):
             getattr(axes, f"set_{axis}label")(names[feature], fontsize=font)
+        if len(features) == 1:
+            axes.yaxis.set_visible(False)
         if font:
             axes.tick_params(labelsize=font)
 
@@ -93,12 +97,12 @@ def scatterd(
             axes.label_outer()
         axes = grid[0, -1]
     else:
-        axes = _in_space(current_axes(ax)) if dim == 3 else current_axes(ax)
+        axes = in_space(current_axes(ax)) if dim == 3 else current_axes(ax)
         draw(axes, list(range(dim)))
         if A.name:
             axes.set_title(literal(A.name), **({"fontsize": font} if font else {}))
     if legend:
-        axes.legend(fontsize=font)
+        add_legend(axes, fontsize=font)
     return grid if gridded else axes
 
 
@@ -108,31 +112,6 @@ def feature_names(A: Dataset) -> list[str]:
         classes = ["" if label is None else literal(f" (class {label})") for label in A.prototypes.labels]
         return [f"dissimilarity {arrows[j]} prototype {j}{text}" for j, text in enumerate(classes)]
     return [f"feature {j}" for j in range(A.shape[1])] if A.featlab is None else list(map(literal, A.featlab))
-
-
-def divided(ax: Axes | None, rows: int, columns: int, title: str = "") -> Any:
-    """A grid of axes in the place of `ax`, or on the current figure while that is empty, else on a new one."""
-    import matplotlib.pyplot as plt
-
-    if ax is None:
-        figure = plt.figure() if plt.gcf().axes else plt.gcf()
-        figure.set_layout_engine("constrained")
-        figure.suptitle(title)
-        return figure.subplots(rows, columns, squeeze=False)
-    return _vacated(ax).subgridspec(rows, columns).subplots(squeeze=False)
-
-
-def _vacated(ax: Any) -> Any:
-    if ax.has_data():
-        raise ValueError("This plot needs axes of its own, but these are in use; call plt.figure() first.")
-    place = ax.get_subplotspec()
-    ax.remove()
-    return place
-
-
-def _in_space(ax: Any) -> Any:
-    figure = ax.figure
-    return ax if ax.name == "3d" else figure.add_subplot(_vacated(ax), projection="3d")
 
 
 def _styled_classes(
@@ -145,8 +124,8 @@ def _styled_classes(
     for i in np.unique(A.nlab):
         options: dict[str, Any] = {"markersize": size, "markerfacecolor": "none"}
         if not styles:
-            marker, colour = (".", "0.4") if i < 0 else (_MARKERS[i % len(_MARKERS)], f"C{i}")
-            options = options | {"marker": marker, "color": colour, "linestyle": "none"}
+            marker = "." if i < 0 else _MARKERS[i % len(_MARKERS)]
+            options = options | {"marker": marker, "color": class_colour(i), "linestyle": "none"}
         if cmap is not None and i >= 0:
             options["color"] = tuple(cmap[i])
         if not markers:
