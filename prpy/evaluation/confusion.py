@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.labels import encode_labels, label_positions
-from prpy.core.results import Result
-from prpy.core.scores import class_ranks
+from prpy.core.results import Each, Result
+from prpy.core.scores import Scores, class_ranks
 from prpy.core.tables import Table
 from prpy.evaluation.decisions import classified, holds_mappings, is_given, is_reject
+from prpy.evaluation.performance import known_classes
 
 __all__ = ["confmat"]
 
@@ -65,7 +66,9 @@ class Confusion(Result):
     @property
     def title(self) -> str:
         subject = f" of {self.classifier}" if self.classifier else ""
-        return f"Confusion matrix{subject}: {counted(self.errors, 'error')} in {counted(len(self.cells), 'object')}"
+        comparable = set(self.true_labels) & set(self.assigned_labels) - {None}
+        verdict = counted(self.errors, "error") if comparable else "no shared labels"
+        return f"Confusion matrix{subject}: {verdict} in {counted(len(self.cells), 'object')}"
 
     def table(self) -> Table:
         rows, columns = self.names
@@ -99,9 +102,13 @@ def confmat(A: Dataset, w: Any = None, method: str = "count") -> Confusion:
     """
     if method not in _METHODS:
         raise ValueError(f"confmat has no method {method!r}; choose from {list(_METHODS)}.")
+    if isinstance(w, list) and holds_mappings(w):
+        return cast(Confusion, Each(confmat(A, item, method) for item in w))
     if w is None or holds_mappings(w) or not np.ndim(w):
         A = classified(A, w, "confmat")
         ranks, classes = class_ranks(A, "confmat")
+        if not isinstance(A, Scores):  # named features are no classes
+            known_classes(A, classes, "confmat")
         assigned = ranks.argmax(axis=1)
     else:
         assigned, classes = encode_labels(w, len(A), "assigned labels")
@@ -109,6 +116,8 @@ def confmat(A: Dataset, w: Any = None, method: str = "count") -> Confusion:
         raise ValueError("confmat needs labelled objects, but has none; give labels, or use labeld to classify.")
     # The true classes come first, so that the diagonal is right; unless these are other labels, such as clusters.
     shared = A.lablist.tolist() if (label_positions(classes, A.lablist) >= 0).any() else []
+    if not shared and set(map(str, A.lablist)) & set(map(str, classes)):
+        raise ValueError("confmat got numbers as one set of labels and text as the other; make them of one kind.")
     columns = list(dict.fromkeys(shared + classes[~is_reject(classes)].tolist()))
     position = {label: i for i, label in enumerate(columns)}
     column = np.array([position.get(label, len(columns)) for label in [*classes.tolist(), None]])[assigned]

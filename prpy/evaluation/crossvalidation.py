@@ -14,12 +14,13 @@ from prpy.core.functions import fixed
 from prpy.core.randomness import Seed, draw_seeds, generator
 from prpy.core.results import Result
 from prpy.core.tables import Table
+from prpy.data.sizes import checked_repeats
 from prpy.data.splitting import assign_folds
 from prpy.dissimilarity.prototypes import selection
 from prpy.evaluation.decisions import labeld
-from prpy.evaluation.judging import check_repeats, criterion_name, data_first, judged
+from prpy.evaluation.judging import criterion_name, data_first, judged
 from prpy.evaluation.performance import testc
-from prpy.evaluation.validation import held_out_outputs, untrained_list
+from prpy.evaluation.validation import held_out_outputs, untrained_list, with_fixed_priors
 
 __all__ = ["crossval", "crossvald", "prcrossval"]
 
@@ -36,6 +37,7 @@ class CrossValidation(Result):
     outputs: list[list[Dataset]]
     """By dataset and classifier: each object's held-out output in the first repeat."""
     axes: tuple[Any, Any]
+    criterion: str
 
     def __pos__(self) -> Any:
         return self.errors.mean(axis=2)[self.axes]
@@ -84,9 +86,9 @@ def prcrossval(
 ) -> CrossValidation:
     """The error of untrained classifiers by stratified cross-validation; leave-one-out without `folds`.
 
-    Datasets and classifiers may be lists, and all classifiers see the same folds. Held-out objects are never
-    prototypes, and groups stay together. `testfun`, `testc` by default, judges the held-out outputs of all folds at
-    once. Without classifiers, the result is each object's fold in each repeat.
+    Datasets and classifiers may be lists, and all classifiers see the same folds, with the priors of all of A.
+    Held-out objects are never prototypes, and groups stay together. `testfun`, `testc` by default, judges the held-out
+    outputs of all folds at once. Without classifiers, the result is each object's fold in each repeat.
 
     >>> A = prdataset([[0], [1], [2], [6], [5], [7], [8], [9]], [1, 1, 1, 1, 2, 2, 2, 2])
     >>> prcrossval(A, [ldc, bayesl])
@@ -133,9 +135,11 @@ def _cross_validated(
     n_jobs: int | None,
     user: str,
 ) -> CrossValidation:
-    check_repeats(repeats, user)
+    if isinstance(repeats, str):
+        raise ValueError(f"{user} has no density-preserving splits; give a number of repeats, not {repeats!r}.")
+    repeats = checked_repeats(repeats)
     several = isinstance(A, list | tuple)
-    datasets = list(A) if several else [A]
+    datasets = list(map(with_fixed_priors, A if several else [A]))
     # One seed for all datasets, so that those of the same objects get the same folds.
     fold_seed, seed = draw_seeds(rng, 2)
     assigned = [repeated_folds(dataset, folds, repeats, fold_seed) for dataset in datasets]
@@ -160,7 +164,8 @@ def _cross_validated(
         title += f", by {criterion_name(testfun)}"
     axes = slice(None) if several else 0, slice(None) if isinstance(classifiers, list) else 0
     columns = names if several else [criterion_name(testfun)]
-    return CrossValidation(np.array(errors), columns, [u.name for u in mappings], title, first_outputs, axes)
+    names, criterion = [u.name for u in mappings], criterion_name(testfun)
+    return CrossValidation(np.array(errors), columns, names, title, first_outputs, axes, criterion)
 
 
 def repeated_folds(A: Dataset, folds: int | None, repeats: int, seed: int) -> list[Array]:

@@ -1,10 +1,8 @@
-"""The arguments that all validations share: how often they run, and what judges a held-out output."""
+"""The arguments that all validations share: their order, and what judges a held-out output."""
 
 from __future__ import annotations
 
 from typing import Any
-
-import numpy as np
 
 from prpy.core.dataset import Dataset
 from prpy.core.definition import definition_named
@@ -25,12 +23,6 @@ def judged(output: Dataset, testfun: Any) -> Any:
 
 def criterion_name(testfun: Any) -> str:
     return "error" if testfun is None else str(getattr(testfun, "name", getattr(testfun, "__name__", "criterion")))
-
-
-def check_repeats(repeats: Any, user: str) -> None:
-    if not (isinstance(repeats, int | np.integer) and repeats >= 1):
-        hint = "; density-preserving splits are not provided" * (str(repeats).upper() == "DPS")
-        raise ValueError(f"{user} needs a whole number of repeats from 1, but got {repeats!r}{hint}.")
 
 
 def data_first(*args: Any) -> tuple[Any, ...]:

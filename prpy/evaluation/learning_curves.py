@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -19,10 +19,11 @@ from prpy.core.functions import fixed, trainable
 from prpy.core.inputs import Inputs
 from prpy.core.mapping import Mapping, Trained
 from prpy.core.randomness import Seed, generator
+from prpy.data.sizes import checked_repeats
 from prpy.data.splitting import draw, hold_out, strata, the_rest, unit_numbers
 from prpy.dissimilarity.prototypes import chosen_columns
-from prpy.evaluation.judging import check_repeats, criterion_name, data_first, judged
-from prpy.evaluation.validation import prepared, untrained_list, validate
+from prpy.evaluation.judging import criterion_name, data_first, judged
+from prpy.evaluation.validation import prepared, refuse_leaks, untrained_list, validate, with_fixed_priors
 from prpy.features.transforms import featsel
 
 __all__ = ["cleval", "clevald", "clevalf"]
@@ -48,21 +49,23 @@ class _Experiment:
     def of(
         user: str, A: Dataset, S: Any, classifiers: Any, repeats: int, testfun: Any, rng: Seed, n_jobs: int | None
     ) -> _Experiment:
-        check_repeats(repeats, user)
+        repeats = checked_repeats(repeats)
         mappings = untrained_list(classifiers, user)
         A = prepared(A, mappings, user)
         if A.class_sizes.any():
-            A = A.labelled()
-            A = replace(A, given_prior=A.prior)  # or they would change with the sample
+            A = with_fixed_priors(A.labelled())
         elif A.targets is None and testfun is None:
             raise ValueError(f"{user} needs labels, but the dataset has none; give them with prdataset(data, labels).")
         if S is not None:
             A, S = _kept_apart(A, S, user)
+            refuse_leaks(mappings, S.rows, user)
         return _Experiment(user, A, S, mappings, repeats, testfun, generator(rng), n_jobs)
 
     def split(self, train: Ints) -> tuple[Ints, Ints]:
+        if self.S is not None:
+            return train, train[:0]
         test = the_rest(self.A, train)
-        if self.S is None and not len(test):
+        if not len(test):
             raise ValueError(
                 f"{self.user} has no test objects left after taking {len(train)} and their groups for training; "
                 "ask for fewer, or give a test set."
@@ -256,8 +259,8 @@ def clevalf(
     """
     experiment = _Experiment.of("clevalf", A, S, classifiers, repeats, testfun, rng, n_jobs)
     A, trainsize = experiment.A, (0.5 if S is None else 1.0) if trainsize is None else trainsize
-    trainings = [draw(A, trainsize, experiment.random) for _ in range(repeats)]
+    trainings = [draw(A, trainsize, experiment.random) for _ in range(experiment.repeats)]
     most = min(hold_out(A, *experiment.split(train))[0].shape[1] for train in trainings)
     sizes = _fitting(featsizes, range(1, most + 1), 1, most, "features", "clevalf")
     errors = experiment.errors([featsel(np.arange(size)) * u for size in sizes for u in experiment.mappings], trainings)
-    return experiment.curves(errors.reshape(repeats, len(sizes), -1, 2), sizes, "Feature curve", "features")
+    return experiment.curves(errors.reshape(len(trainings), len(sizes), -1, 2), sizes, "Feature curve", "features")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,13 @@ from prpy.core.functions import trainable
 from prpy.core.mapping import Mapping, Trained
 from prpy.core.randomness import Seed, draw_seeds
 from prpy.core.scores import class_ranks
+from prpy.data.sizes import checked_repeats
 from prpy.dissimilarity.premeasure import SharedMeasurements
 from prpy.evaluation.crossvalidation import repeated_folds
 from prpy.evaluation.decisions import is_reject
-from prpy.evaluation.judging import check_repeats, judged
+from prpy.evaluation.judging import judged
 from prpy.evaluation.performance import testc
-from prpy.evaluation.validation import held_out_outputs, prepared, untrained_list
+from prpy.evaluation.validation import held_out_outputs, prepared, untrained_list, with_fixed_priors
 
 __all__ = ["regoptc"]
 
@@ -115,12 +117,17 @@ class _Trials:
     n_jobs: int | None
     refusals: list[ValueError] = field(default_factory=list)
 
+    @cached_property
+    def _measurements(self) -> SharedMeasurements:
+        return SharedMeasurements(self.A, at_once=self.n_jobs not in (None, 1))
+
     def losses(self, candidates: list[Mapping]) -> list[tuple[float, ...]]:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", PrpyWarning)  # they concern candidates, not the result
+                shared = list(map(self._measurements.shared, candidates))  # between the rounds too
                 outputs = held_out_outputs(
-                    self.A, candidates, self.folds, user="regoptc", rng=self.seed, n_jobs=self.n_jobs
+                    self.A, shared, self.folds, user="regoptc", rng=self.seed, n_jobs=self.n_jobs
                 )
         except ValueError as refusal:  # some value does not suit the data, such as more neighbours than objects
             if len(candidates) > 1:
@@ -180,8 +187,10 @@ def regoptc(
     >>> regoptc(A, pcam * ldc, {"n": [1, 2]}).n
     2
     """
+    if isinstance(classf, str):
+        raise TypeError(f"regoptc takes the mapping itself and bounds by name: regoptc(A, {classf}, {{name: bounds}}).")
     (u,) = untrained_list([classf], "regoptc")
-    check_repeats(repeats, "regoptc")
+    repeats = checked_repeats(repeats)
     parameters, A = _parameters(u, ranges), prepared(A, [u], "regoptc")
     if not A.class_sizes.any() and A.targets is None and testfun is None:
         raise ValueError("regoptc needs labels to judge a parameter by; give them, or give the parameter a value.")
@@ -191,11 +200,8 @@ def regoptc(
             default = step.definition.defaults[parameter.name]
             u = _with_value(u, parameter, default if isinstance(default, int | float | None) else parameter.start)
     fold_seed, training_seed = draw_seeds(rng, 2)
-    trials = _Trials(A, repeated_folds(A, min(folds, len(A)), repeats, fold_seed), testfun, training_seed, n_jobs)
-    # One table for all rounds, unless the measure itself is being tuned.
-    tunes_measure = any(u.steps[p.step].definition.gives == "dissimilarities" for p in parameters)
-    if not tunes_measure and all(isinstance(u.steps[p.step], type(u)) for p in parameters):
-        u = SharedMeasurements(A, at_once=n_jobs not in (None, 1)).shared(u)
+    assigned = repeated_folds(A, min(folds, len(A)), repeats, fold_seed)
+    trials = _Trials(with_fixed_priors(A), assigned, testfun, training_seed, n_jobs)
     chosen = {}
     for parameter in parameters:
         chosen[parameter.name], loss = _best_value(u, parameter, trials)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -42,10 +44,15 @@ def prepared(A: Dataset, mappings: Sequence[Mapping], user: str) -> Dataset:
     return as_dissimilarities(A, user) if any(map(needs_dissimilarities, mappings)) else A
 
 
+def with_fixed_priors(A: Dataset) -> Dataset:
+    """Priors that do not change with the sample. Otherwise holding an object out counts against its class."""
+    return replace(A, given_prior=A.prior) if A.given_prior is None and A.class_sizes.any() else A
+
+
 def validate(
     A: Dataset,
     mappings: Sequence[Mapping],
-    splits: Sequence[tuple[Ints, Ints]],
+    splits: Sequence[tuple[Ints, Ints]] | _Rotations,
     judge: Callable[[Trained, Dataset, Dataset], Outcome],
     *,
     user: str,
@@ -54,9 +61,7 @@ def validate(
 ) -> list[list[Outcome]]:
     """`judge(trained, training set, test set)` for each split (outer list) and each mapping (inner list)."""
     A = prepared(A, mappings, user)
-    held_out = A.rows.take(np.unique(np.concatenate([test for _, test in splits])))
-    for mapping in mappings:
-        _refuse_trained_prototypes(mapping, held_out, user)
+    refuse_leaks(mappings, A.rows.take(np.unique(np.concatenate([test for _, test in splits]))), user)
     on_workers = n_jobs not in (None, 1)
     if on_workers and isinstance(A, DisDataset) and A.source.costly:
         A = A.stored()
@@ -70,13 +75,24 @@ def _judged(T: Dataset, S: Dataset, mappings: list[Mapping], judge: Callable[...
     return [judge(mapping.map(T), T, S) for mapping in mappings]
 
 
-def _refuse_trained_prototypes(mapping: Mapping, held_out: Objects, user: str) -> None:
-    for step in _all_steps(mapping):
+def refuse_leaks(mappings: Sequence[Mapping], held_out: Objects, user: str) -> None:
+    """Raise if a step already holds any of these objects, as prototypes or in a parameter."""
+
+    def is_held_out(objects: Objects) -> bool:
+        return bool(np.isin(objects.ids, held_out.ids).any() or np.isin(objects.units, held_out.units).any())
+
+    for mapping, step in ((u, step) for u in mappings for step in _all_steps(u)):
+        for name, value in step.params.items():
+            if isinstance(value, Dataset) and is_held_out(value.rows):
+                raise ValueError(
+                    f"The dataset {name} of {step.name} has objects that {user} holds out, so the error would be too "
+                    f"low. Set those objects apart first, as in {name}, A = gendat(A, 0.2)."
+                )
         if not isinstance(step, Trained):
             continue
         kept = [value.rows for value in step.state.values() if isinstance(value, Dataset)]
         columns = [step.inputs.prototypes] if step.inputs and step.inputs.prototypes is not None else []
-        if any(np.isin(p.ids, held_out.ids).any() or np.isin(p.units, held_out.units).any() for p in kept + columns):
+        if any(map(is_held_out, kept + columns)):
             raise ValueError(
                 f"{step.name} is already trained, and its prototypes are objects that {user} holds out, so the "
                 f"error would be too low. Leave it untrained, to be trained in each fold: {user}(A, {mapping.name})."
@@ -89,16 +105,28 @@ def _all_steps(mapping: Mapping) -> Iterator[Mapping]:
         yield from _all_steps(inner)
 
 
+@dataclass(frozen=True)
+class _Rotations:
+    """The splits of some assignments of folds, made as they are read: those of leave-one-out would fill the memory."""
+
+    folds: Sequence[Ints]
+
+    def __len__(self) -> int:
+        return sum(int(fold.max()) + 1 for fold in self.folds)
+
+    def __iter__(self) -> Iterator[tuple[Ints, Ints]]:
+        return chain.from_iterable(map(rotations, self.folds))
+
+
 def held_out_outputs(
     A: Dataset, mappings: Sequence[Mapping], folds: Sequence[Ints], *, user: str, rng: Seed, n_jobs: int | None
 ) -> list[list[Dataset]]:
     """For each assignment of folds and each mapping: every object's output when its fold was held out."""
-    splits = [list(rotations(fold)) for fold in folds]
-    outcomes = iter(validate(A, mappings, sum(splits, []), _output, user=user, rng=rng, n_jobs=n_jobs))
+    outcomes = iter(validate(A, mappings, _Rotations(folds), _output, user=user, rng=rng, n_jobs=n_jobs))
     pooled = []
-    for rotation in splits:
-        by_mapping = zip(*[next(outcomes) for _ in rotation], strict=True)
-        tests = [test for _, test in rotation]
+    for fold in folds:
+        tests = [np.flatnonzero(fold == number) for number in range(fold.max() + 1)]
+        by_mapping = zip(*[next(outcomes) for _ in tests], strict=True)
         pooled.append([_pooled(A, tests, parts, u.name) for u, parts in zip(mappings, by_mapping, strict=True)])
     return pooled
 

@@ -15,14 +15,14 @@ from prpy.core.arrays import Floats, Ints, preview
 from prpy.core.construct import as_dataset, as_features
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
-from prpy.core.functions import as_mapping_object, fixed
+from prpy.core.functions import fixed
 from prpy.core.inputs import Inputs
 from prpy.core.mapping import Fixed, Mapping, Untrained
 from prpy.core.randomness import Seed, draw_seeds, generator, own_stream
 from prpy.core.workers import run_tasks
 from prpy.data.splitting import assign_folds
 from prpy.evaluation.judging import judged
-from prpy.evaluation.validation import held_out_outputs, prepared, untrained_list
+from prpy.evaluation.validation import held_out_outputs, prepared, untrained_list, with_fixed_priors
 from prpy.features.neighbours import NeighbourCriterion, Points
 from prpy.features.separation import SEPARATIONS, SeparationCriterion
 from prpy.features.subsets import SubsetCriterion
@@ -113,13 +113,12 @@ def _sparing_prototypes(A: Dataset, folds: Ints) -> Ints:
 
 
 def _with_classes(A: Dataset, user: str) -> Dataset:
-    A = A.labelled()
-    if len(A.lablist) < 2:
+    if np.count_nonzero(A.class_sizes) < 2:
         raise ValueError(
             f"{user} needs labels of two classes or more, but got {A!r}; give them with prdataset(data, labels). "
             "For regression targets use the criterion 'mse', 'mad' or a regressor."
         )
-    return A
+    return A.labelled()
 
 
 def _neighbour_criterion(A: Dataset, T: Dataset | None, folds: Ints | None, user: str) -> SubsetCriterion:
@@ -155,7 +154,7 @@ def criterion_for(A: Dataset, crit: Any, T: Any, rng: Seed, n_jobs: int | None, 
         hint = f" For the number of features write k={crit}." * isinstance(crit, Real)
         raise ValueError(f"{user} has no criterion {crit!r}; give a classifier, or one of {list(_NAMES)}.{hint}")
     if isinstance(crit, Mapping):
-        A = prepared(A, [crit], user)
+        A = with_fixed_priors(prepared(A, [crit], user))
     if isinstance(A, DisDataset) and A.source.costly:
         A = A.stored()
     folds = None
@@ -173,7 +172,7 @@ def criterion_for(A: Dataset, crit: Any, T: Any, rng: Seed, n_jobs: int | None, 
     if name:
         return _ErrorCriterion(*shared, linearr(0.001), testr([], name), T, folds)
     if isinstance(crit, Mapping) and not isinstance(crit, Fixed):
-        return _ErrorCriterion(*shared, untrained_list([as_mapping_object(crit)], user)[0], None, T, folds)
+        return _ErrorCriterion(*shared, untrained_list(crit, user)[0], None, T, folds)
     if T is not None or folds is not None:
         raise ValueError(f"{user} gives a function just the dataset, so it cannot use T; leave that out.")
     return _FunctionCriterion(*shared, crit)

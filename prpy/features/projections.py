@@ -165,11 +165,12 @@ def fisherm(A: Dataset, n: int | None = None, alf: float | None = None) -> State
         means, whitener = class_means(A)[0], _within_classes(A, alf or math.inf, "fisherm", whiten=True)["rot"]
     most = min(len(means) - 1, whitener.shape[1])
     n = most if n is None else n
-    if not (isinstance(n, int | np.integer) and 1 <= n <= most):
+    if n not in range(1, most + 1):
         raise ValueError(
             f"fisherm cannot give {n!r} directions: {len(means)} classes that spread in {whitener.shape[1]} "
             f"dimensions have {most}. Ask for fewer, or use klm or pcam."
         )
+    n = int(n)
     between = np.sqrt(A.prior)[:, None] * (means - A.prior @ means) @ whitener
     _, roots, directions = np.linalg.svd(between, full_matrices=False)
     return _projection(whitener @ directions[:n].T, means.mean(axis=0), roots[:n] ** 2, float(roots @ roots))

@@ -14,9 +14,9 @@ from prpy.features.subsets import SubsetCriterion
 
 # A value that is higher by less than this share is not better: the difference is rounding.
 _ROUNDING = 1e-9
-# Near the full set the bounds are loose, so a small subset is found sooner by trying all.
-_FEW_SUBSETS = 20_000
-_MOST_SUBSETS = 1_000_000
+# Bounds from large sets say little about subsets this small, which are found sooner by trying all.
+_FEW_FEATURES = 3
+_MOST_BATCHES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def best_change(criterion: SubsetCriterion, chosen: list[int], count: int, user:
     """Add the `count` features that are best together, or remove them if that is negative."""
     pool = criterion.others(chosen) if count > 0 else chosen
     subsets = math.comb(len(pool), abs(count))
-    if abs(count) > 1 and subsets > _MOST_SUBSETS:
+    if math.comb(len(pool) - 1, abs(count) - 1) > _MOST_BATCHES:
         raise ValueError(
             f"{user} would have to try all {subsets:,} sets of {abs(count)} out of {len(pool)} features; "
             "use featselp or featself, or put featseli before it to leave fewer."
@@ -117,7 +117,7 @@ def floating(criterion: SubsetCriterion, k: int, user: str) -> list[Step]:
 
 def optimal(criterion: SubsetCriterion, k: int, user: str) -> Step:
     """The best k features. Bounds hold only for a monotonic criterion; for any other, every subset is tried."""
-    if not criterion.monotonic or math.comb(criterion.features, k) <= _FEW_SUBSETS:
+    if not criterion.monotonic or k <= _FEW_FEATURES:
         return best_change(criterion, [], k, user)
     best = best_step(floating(criterion, k, user), k)
     everything = criterion.others([])

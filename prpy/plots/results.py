@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import singledispatch
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
 from prpy.core.curves import Curves
 from prpy.core.results import Result
+from prpy.evaluation.decisions import is_given
 from prpy.plots.axes import current_axes, literal
 
 if TYPE_CHECKING:
@@ -22,7 +24,11 @@ _SMALLEST_FONT = 5
 _SWITCHES = {"nolegend": ("legend", False), "errorbar": ("errorbar", True), "noapperror": ("apparent", False)}
 
 
-def plote(result: Any, *styles: Any, ax: Axes | None = None, **options: Any) -> Axes:
+@overload
+def plote(result: str | None = None, *styles: Any, ax: Axes | None = None, **options: Any) -> Any: ...
+@overload
+def plote(result: Result | Sequence[Any], *styles: Any, ax: Axes | None = None, **options: Any) -> Axes: ...
+def plote(result: Any = None, *styles: Any, ax: Axes | None = None, **options: Any) -> Any:
     """Draw a result, or a list of results of one kind, and return the axes.
 
     Curves take, in any order, format strings such as 'r--', a line width (below 5), a font size, and 'nolegend',
@@ -32,6 +38,10 @@ def plote(result: Any, *styles: Any, ax: Axes | None = None, **options: Any) -> 
     >>> len(ax.patches)
     2
     """
+    is_style = isinstance(result, str)
+    if is_style or not is_given(result):  # e * plote('nolegend')
+        styles = (result, *styles) if is_style else styles
+        return _after_a_result(lambda later: plote(later, *styles, ax=ax, **options))
     results = _flattened(result)
     if len({type(item) for item in results}) != 1 or not isinstance(results[0], Result):
         raise TypeError(f"plote draws a result, such as that of cleval, or a list of one kind, but got {result!r}.")
@@ -42,7 +52,12 @@ def plote(result: Any, *styles: Any, ax: Axes | None = None, **options: Any) -> 
     return axes
 
 
-plote.draws_results = True  # type: ignore[attr-defined]
+def _after_a_result(function: Any) -> Any:
+    function.draws_results = True
+    return function
+
+
+_after_a_result(plote)
 
 
 def _flattened(result: Any) -> list[Any]:
@@ -64,7 +79,11 @@ def draw(result: Any, ax: Axes) -> None:
     spread = np.concatenate([np.ravel(getattr(item, "std", 0.0)) for item in _flattened(result)])
     ax.barh(range(len(values)), values, xerr=spread if spread.any() else None, tick_label=list(map(literal, names)))
     ax.yaxis.set_inverted(True)
-    ax.set_xlabel("error")
+    ax.set_xlabel(literal(_joined(getattr(item, "criterion", "error") for item in _flattened(result))))
+
+
+def _joined(labels: Iterable[str]) -> str:
+    return "; ".join(dict.fromkeys(labels))
 
 
 @draw.register(Curves)
@@ -74,9 +93,17 @@ def _draw_curves(result: Any, ax: Axes, *styles: Any, **options: Any) -> None:
     titles_differ = any(other.title != first.title for other in others)
     if titles_differ:
         curves = [replace(curve, name=f"{item.title}: {curve.name}") for item in results for curve in item.curves]
-    _draw_lines(
-        replace(first, curves=curves, title="" if titles_differ else first.title), ax, **_parsed(styles) | options
+    names = [curve.name for curve in curves]
+    if len(set(names)) < len(names):
+        curves = [replace(curve, name=f"{curve.name} ({i})") for i, curve in enumerate(curves)]
+    merged = Curves(
+        curves,
+        "" if titles_differ else first.title,
+        _joined(item.xlabel for item in results),
+        _joined(item.ylabel for item in results),
+        any(item.log_x for item in results),
     )
+    _draw_lines(merged, ax, **_parsed(styles) | options)
 
 
 def _parsed(styles: tuple[Any, ...]) -> dict[str, Any]:
@@ -101,6 +128,18 @@ def _legend_place(place: str) -> str:
     return {"upper ": "upper center", "lower ": "lower center", "left": "center left"}.get(place, place)
 
 
+def _mark_x_axis(result: Curves, ax: Axes) -> None:
+    from matplotlib.ticker import LogLocator, MaxNLocator
+
+    if result.log_x:
+        ax.set_xscale("log")
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.minorticks_off()
+    elif all(np.asarray(curve.x).dtype.kind in "iu" for curve in result.curves):
+        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+
+
 def _draw_lines(
     result: Curves,
     ax: Axes,
@@ -120,11 +159,7 @@ def _draw_lines(
         if apparent and curve.apparent is not None:
             label = literal(f"{curve.name}, on the training set")
             ax.plot(curve.x, curve.apparent, ":", color=line.get_color(), label=label, linewidth=linewidth)
-    if result.log_x:
-        ax.set_xscale("log")
-        ticks = np.unique(np.concatenate([curve.x for curve in result.curves]))
-        ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-        ax.minorticks_off()
+    _mark_x_axis(result, ax)
     ax.set_title(literal(result.title), fontsize=fontsize)
     ax.set_xlabel(literal(result.xlabel), fontsize=fontsize)
     ax.set_ylabel(literal(result.ylabel), fontsize=fontsize)
