@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.network_layers import Fit, forward, nguyen_widrow, with_ones
+from prpy.classifiers.network_layers import Fit, flattened, nguyen_widrow, with_ones
 from prpy.classifiers.network_training import back_propagation, levenberg_marquardt
+from prpy.classifiers.one_against_rest import log_sigmoid
 from prpy.classifiers.tuning import error_weights, tuning_set, whole_number
 from prpy.core.arrays import Floats, Ints, row_blocks
 from prpy.core.dataset import Dataset
@@ -27,20 +28,21 @@ __all__ = ["bpxnc", "lmnc"]
 @dataclass(frozen=True)
 class _Method:
     user: str
-    steps: Callable[[Fit], Iterator[Fit]]
-    between_checks: int
+    steps: Callable[[Fit, int], Iterator[tuple[int, Fit]]]
     least_steps: int
     most_steps: int
 
 
-_LMNC = _Method("lmnc", levenberg_marquardt, 1, 50, 2000)
-_BPXNC = _Method("bpxnc", back_propagation, 50, 500, 100_000)
+_LMNC = _Method("lmnc", levenberg_marquardt, 50, 2000)
+_BPXNC = _Method("bpxnc", back_propagation, 500, 100_000)
 
 
 def _network_scores(w: Trained, A: Dataset) -> Floats:
-    blocks = row_blocks(len(A), max(A.shape[1], *w.units), 1 << 16)
-    sums = np.hstack([forward(w.layers, with_ones((A.data[rows] - w.shift) / w.scale))[1] for rows in blocks]).T
-    return -np.logaddexp(0, np.hstack([-sums, sums]) if sums.shape[1] == 1 else -sums)
+    from prpy.classifiers.network_kernels import forward
+
+    blocks, network = row_blocks(len(A), max(A.shape[1], *w.units), 1 << 16), flattened(w.layers)
+    sums = np.hstack([forward(*network, with_ones((A.data[rows] - w.shift) / w.scale))[1] for rows in blocks]).T
+    return log_sigmoid(np.hstack([sums, -sums]) if sums.shape[1] == 1 else sums)
 
 
 def targets_of(nlab: Ints, classes: int) -> Floats:
@@ -56,14 +58,16 @@ def _trained(A: Dataset, method: _Method, start: State, steps: Any, tuning: Any)
     """The network with the least error on the tuning set, or on A, among those that training passes."""
     limit = method.most_steps if steps in (None, math.inf) else whole_number(steps, 1, "iter", method.user)
     classes, nlab, weights = len(A.lablist), A.nlab, error_weights(A)
-    first = Fit(start["layers"], with_ones((A.data - start["shift"]) / start["scale"]), targets_of(nlab, classes))
+    scaled = with_ones((A.data - start["shift"]) / start["scale"])
+    first = Fit(*flattened(start["layers"]), scaled, targets_of(nlab, classes))
     if tuning:
         inputs, targets = with_ones((tuning[0] - start["shift"]) / start["scale"]), targets_of(tuning[1], classes)
     best, least_error, best_step, history = first, math.inf, 0, []
+    step = 0
     with one_blas_thread():
-        for step, fit in _checkpoints(first, method, limit):
+        for step, fit in method.steps(first, limit):
             error = _error(fit.sums, nlab, weights)
-            tuned = Fit(fit.layers, inputs, targets) if tuning else fit
+            tuned = Fit(fit.weights, fit.sizes, inputs, targets) if tuning else fit
             tuning_error = _error(tuned.sums, *tuning[1:]) if tuning else error
             history.append((step, error, tuning_error, fit.mse, tuned.mse))
             if tuning_error < least_error - 1e-12:
@@ -72,20 +76,7 @@ def _trained(A: Dataset, method: _Method, start: State, steps: Any, tuning: Any)
                 break
     if steps in (None, math.inf) and step == limit:
         warn(f"{method.user} was still improving after {limit} steps; give a larger iter to go on.")
-    units = np.array([len(layer) for layer in best.layers[:-1]])
-    return start | {"layers": best.layers, "units": units, "hist": np.array(history)}
-
-
-def _checkpoints(first: Fit, method: _Method, limit: int) -> Iterator[tuple[int, Fit]]:
-    """The steps at which the error is checked, with their fits. The last step is one of them."""
-    step, fit = 0, first
-    for step, fit in enumerate(method.steps(first), 1):
-        if step % method.between_checks == 0:
-            yield step, fit
-        if step == limit or fit.mse <= 0.02 / first.inputs.shape[1]:
-            break
-    if step % method.between_checks or not step:
-        yield step, fit
+    return start | {"layers": best.layers, "units": best.sizes[1:-1], "hist": np.reshape(history, (-1, 5))}
 
 
 def _start(A: Dataset, units: Any, w_ini: Any, rng: Seed, user: str) -> State:
