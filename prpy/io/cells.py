@@ -50,6 +50,12 @@ def number_in(cell: str, mark: str) -> float | None:
     return math.nan if cell in MISSING else None
 
 
+def numbers_among(cells: Iterable[str]) -> list[float]:
+    """A first look at some cells, before the decimal mark of the file is known."""
+    numbers = (number_in(cell.replace(",", "."), ".") for cell in cells if cell not in MISSING)
+    return [number for number in numbers if number is not None]
+
+
 def decimal_mark(cells: Iterable[str]) -> tuple[str | None, str | None]:
     """The mark that the first telling cell shows, and else the first cell that reads both ways, such as 1,234."""
     doubtful = None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -29,28 +29,49 @@ class Delimited:
     delimiter: str | None = None
     decimal: str | None = None
     header: bool | None = None
-    skip: int = 0
+    skip: int | Sequence[int] = 0
+    """So many lines at the top, or these lines, counted from 1."""
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ",") or (self.delimiter is not None and len(self.delimiter) != 1):
             raise ValueError("prload takes '.' or ',' as decimal=, and one character as delimiter=, or ' ' for blanks.")
-        if not isinstance(self.header, bool | None) or self.skip < 0:
-            raise ValueError("prload takes True or False as header=, and as skip= the number of lines above it.")
+        if (
+            not isinstance(self.header, bool | None)
+            or min(self._skipped, default=1) < 1
+            or np.any(np.less(self.skip, 0))
+        ):
+            raise ValueError(
+                "prload takes True or False as header=, and as skip= the number of lines above the table, or a list "
+                "of lines counted from 1."
+            )
+
+    @property
+    def lists_lines(self) -> bool:
+        """Whether the user has said which lines are no objects."""
+        return np.ndim(self.skip) > 0
+
+    @property
+    def _skipped(self) -> Sequence[int]:
+        return range(1, self.skip + 1) if isinstance(self.skip, int | np.integer) else self.skip
 
     def read(self, lines: list[str], roles: Roles, matrix: bool) -> Sheet:
-        sample = list(islice(filter(str.strip, lines[self.skip :]), _HEAD_ROWS))
+        for line in takewhile(len(lines).__ge__, sorted(self._skipped)):
+            lines[line - 1] = ""
+        sample = list(islice(filter(str.strip, lines), _HEAD_ROWS))
         delimiter = self.delimiter or find_delimiter(sample[len(sample) // 2 :][-4:])
-        head = list(islice(rows_of(lines, delimiter, self.skip), _HEAD_ROWS))
+        head = list(islice(rows_of(lines, delimiter), _HEAD_ROWS))
         header, first = find_header(head, self.header, {LABEL, *roles.names}, matrix) if head else (None, 0)
         if first == len(head):
             raise FileFault("it has no rows of data. Check that it was saved whole.")
         head, start = head[first:], head[first].line - 1
         width = max(len(row.cells) for row in head)
+        if matrix and len(head[0].cells) < width:  # a triangle
+            width = max(len(row.cells) for row in rows_of(lines, delimiter, start))
         names = header and _names(header, head, width, delimiter, matrix)
         columns: Sequence[Floats | Sequence[str]] | None = None
         if self._has_decimal_points(head, delimiter) and (names is None or len(names) == width):
             with suppress(ValueError):
-                numeric = set(numeric_columns(head)) - roles.as_text(names, width)
+                numeric = set(numeric_columns(head)) - roles.as_text(names, width, matrix)
                 columns = _clean_columns(lines[start:], delimiter, width, numeric)
         if columns is None:
             columns = _any_columns(list(rows_of(lines, delimiter, start)), names, matrix)
@@ -69,9 +90,9 @@ def _names(header: Row, head: list[Row], width: int, delimiter: str, matrix: boo
     cells = [cells[0].removeprefix("# "), *cells[1:]]  # as np.savetxt writes it
     # R writes no cell above its row names.
     is_short = len(cells) == width - 1 and any(row.cells[-1] for row in head if len(row.cells) == width)
-    is_ragged = matrix and len(head[0].cells) < width
-    lacks_corner = cells[0] in (row.cells[0] for row in head) and cells[0] != "" if is_ragged else is_short
-    return [""] * lacks_corner + cells
+    if matrix and len(head[0].cells) < width:
+        is_short = cells[0] != "" and (len(cells) == width - 1 or cells[0] in (row.cells[0] for row in head))
+    return [""] * is_short + cells
 
 
 def _line_of(lines: list[str], delimiter: str, start: int, row: int) -> int:
@@ -118,7 +139,7 @@ def _common_width(rows: list[Row], names: list[str] | None, matrix: bool) -> int
         if len(cells) < width or any(cells[width:]):
             triangle = "" if matrix else " A triangular matrix needs kind='dissimilarity'."
             raise FileFault(
-                f"line {line} has {counted(len(cells), 'cell')} where {width} were expected. Mend or remove that line, "
-                f"or give delimiter=, or skip= for lines above the table.{triangle}"
+                f"line {line} has {counted(len(cells), 'cell')} where {width} were expected. Mend that line, leave it "
+                f"out with skip=[{line}], or give delimiter=.{triangle}"
             )
     return width

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import csv
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
-from prpy.io.cells import MISSING, is_number, is_word, number_in
+from prpy.io.cells import is_number, is_word, numbers_among
 from prpy.io.guards import FileFault
+from prpy.io.odd_rows import names_by_numbers
 
-_DELIMITERS = "\t;|, "  # where two explain a line equally well, the earlier one wins
+_DELIMITERS = "\t;|,"  # where two explain a line equally well, the earlier one wins
 
 
 class Row(NamedTuple):
@@ -46,13 +45,19 @@ def _is_comment(cells: list[str]) -> bool:
 def find_delimiter(lines: Sequence[str]) -> str:
     """The one that turns most of some lines into numbers."""
 
-    def explained(delimiter: str) -> int:
+    def cells(delimiter: str) -> list[str]:
         rows = [line[:300].split(None if delimiter == " " else delimiter) for line in lines]
-        cells = [cell.strip().strip('"') for row in rows if len(row) > 1 for cell in row]
-        return sum(len(cell) + 1 for cell in cells if cell and not is_word(cell))
+        return [cell.strip().strip('"') for row in rows if len(row) > 1 for cell in row]
 
-    scores = {d: explained(d) if any(d in line for line in lines) else 0 for d in _DELIMITERS}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+    def explained(delimiter: str) -> int:
+        return sum(len(cell) + 1 for cell in cells(delimiter) if cell and not is_word(cell))
+
+    scores = {d: explained(d) for d in _DELIMITERS if any(d in line for line in lines)}
+    best = max(scores, key=scores.__getitem__, default=",")
+    # Blanks also part the words of a label such as 'class 1', so they must be needed to tell two numbers apart.
+    joined = [cell for cell in cells(best) if best == "," or is_word(cell)]
+    needs_blanks = not scores.get(best) or any(sum(map(is_number, cell.split())) > 1 for cell in joined)
+    return " " if needs_blanks and explained(" ") > scores.get(best, 0) else best
 
 
 def numeric_columns(rows: Sequence[Row]) -> list[int]:
@@ -68,19 +73,31 @@ def find_header(head: list[Row], header: bool | None, names: Collection[str], ma
     """
     numeric = numeric_columns(head)
     width = max(len(row.cells) for row in head[len(head) // 2 :])
+    is_object = partial(_has_class_of_others, [] if matrix else head, numeric, width)
     for i, row in enumerate(head if header is not False else []):
+        if is_object(row) and not any(cell in names for cell in row.cells):
+            break
         if _is_header(row.cells, numeric, width, names):
+            if len(row.cells) < width and any(_is_header(r.cells, numeric, width, names) for r in head[i + 1 : i + 2]):
+                continue
             return row, i + 1
         if len(row.cells) >= width and 2 * sum(is_number(row.cells[j]) for j in numeric) > len(numeric):
             break
         if matrix and is_number(row.cells[-1]) and len(row.cells) > 1 + (len(numeric) < width):
             break
-    first = next((i for i, row in enumerate(head) if not _is_title(row.cells, width)), 0)
-    if header or (header is None and _has_numbers_for_names(head[first:], numeric, matrix)):
+    first = next((i for i, row in enumerate(head) if is_object(row) or not _is_title(row.cells, width)), 0)
+    if header or (header is None and names_by_numbers([r.cells for r in head[first:]], head[first].line, matrix)):
         return head[first], first + 1
     if matrix and first and _starts_triangle(head[first].cells):
         return None, first - 1
     return None, first
+
+
+def _has_class_of_others(head: list[Row], numeric: list[int], width: int, row: Row) -> bool:
+    """Then it is an object, even if all its numbers are missing or misspelled."""
+    texts = [j for j in range(width) if j not in numeric and len(row.cells) >= width and is_word(row.cells[j])]
+    objects = [other.cells for other in head if len(other.cells) >= width and any(map(is_number, other.cells))]
+    return any(cells[j] == row.cells[j] for j in texts for cells in objects if cells is not row.cells)
 
 
 def _is_header(cells: list[str], numeric: list[int], width: int, names: Collection[str]) -> bool:
@@ -88,7 +105,8 @@ def _is_header(cells: list[str], numeric: list[int], width: int, names: Collecti
         return False
     above = [cells[j] for j in numeric if j < len(cells)] if len(cells) >= width else cells
     is_named = len(cells) >= width and sum(map(bool, cells)) > 1 and any(cell in names for cell in cells)
-    return is_named or 2 * sum(map(is_word, above)) > len(numeric) > 0
+    has_row_names = not cells[0] and numeric[:1] == [0]
+    return is_named or (2 * sum(map(is_word, above)) > len(numeric) - has_row_names and bool(numeric))
 
 
 def _is_title(cells: list[str], width: int) -> bool:
@@ -100,51 +118,4 @@ def _is_title(cells: list[str], width: int) -> bool:
 def _starts_triangle(cells: list[str]) -> bool:
     """Whether this is the second row of a triangle without a diagonal, whose first row is a name only."""
     filled = [cell for cell in cells if cell]
-    return len(filled) == 2 and is_word(filled[0]) and is_number(filled[1]) and _numbers(filled[1:])[0] != 0
-
-
-def _numbers(cells: Sequence[str]) -> list[float]:
-    return [
-        value for cell in cells if cell not in MISSING and (value := number_in(cell.replace(",", "."), ".")) is not None
-    ]
-
-
-def _has_numbers_for_names(rows: list[Row], numeric: list[int], matrix: bool) -> bool:
-    """Whether the first row names the columns by numbers, as pandas, a spectrometer or a numbered matrix do."""
-    first, below = rows[0].cells, [row.cells for row in rows[1:]]
-    if len(below) < 2:
-        return False
-    if not is_number(first[0]):
-        names, firsts = set(first[1:]), [cells[0] for cells in below]
-        if (
-            len(set(firsts)) == len(firsts) > 2
-            and names.issuperset(firsts)
-            and is_number(below[0][1:2] and below[0][1] or "")
-        ):
-            return True
-    values = _numbers([first[j] for j in numeric if j < len(first)])
-    if (
-        len(values) < 3
-        or not _is_monotonic(values)
-        or 2 * sum(_is_monotonic(_numbers(c)) for c in below[:8]) > len(below[:8])
-    ):
-        return False
-    counts = values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-    texts = [j for j, cell in enumerate(first) if not is_number(cell)]
-    tallies = [Counter(cells[j] for cells in below if j < len(cells)) for j in texts]
-    stands_alone = any(first[j] not in tally for j, tally in zip(texts, tallies, strict=True))
-    if counts and (first[0] == "" or (stands_alone and len(values) > 7)):
-        return True
-    is_only_single = stands_alone and len(below) > 9 and any(min(tally.values(), default=0) > 1 for tally in tallies)
-    is_odd = counts and not texts and (len(values) > 7 or any(x % 1 for c in below for x in _numbers(c)))
-    if is_only_single or (is_odd and not (matrix and below[0][1:2] == first[:1])):
-        raise FileFault(
-            f"line {rows[0].line} ({', '.join(first[:4])}, ...) could be the names of the columns or the first object. "
-            "Say which with header=True or header=False."
-        )
-    return False
-
-
-def _is_monotonic(values: list[float]) -> bool:
-    steps = np.diff(values)
-    return bool((steps > 0).all() or (steps < 0).all())
+    return len(filled) == 2 and is_word(filled[0]) and is_number(filled[1]) and numbers_among(filled[1:]) != [0]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -24,6 +25,8 @@ from prpy.io.variables import Variables
 __all__ = ["prload"]
 
 _KNOWN_FORMS = "prload reads .mat, .npy, .npz, ARFF, delimited text and the files of prsave"
+_FOREIGN = re.compile(r"""(\s*(?:\[\s*)?\{\s*")|(\s*<(?:!doctype|html|\?xml))|(version \S+git-lfs)""", re.IGNORECASE)
+_FOREIGN_NAMES = {1: "JSON", 2: "a web page or XML", 3: "a Git LFS pointer; fetch the data with git lfs pull"}
 
 
 def prload(
@@ -35,7 +38,7 @@ def prload(
     kind: Literal["dissimilarity"] | None = None,
     ignore: Any = None,
     header: bool | None = None,
-    skip: int = 0,
+    skip: int | Sequence[int] = 0,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -49,7 +52,8 @@ def prload(
     a saved pipeline its measures back.
 
     The layout of a text file is found from the file. Where it is ambiguous the error names one of these: `ignore`
-    (columns to leave out), `header`, `skip` (lines above the table), `delimiter`, `decimal` or `encoding`.
+    (columns to leave out), `header`, `skip` (so many lines at the top, or a list of lines counted from 1),
+    `delimiter`, `decimal` or `encoding`.
 
     >>> from pathlib import Path
     >>> _ = Path("toy.csv").write_text("height;weight;sex\\n1,80;81,5;m\\n1,65;?;f\\n")
@@ -61,7 +65,12 @@ def prload(
         raise ValueError(f"prload takes kind='dissimilarity' or no kind, not {kind!r}.")
     file, layout = Path(path).expanduser(), Delimited(delimiter, decimal, header, skip)
     options = {"variable": variable, "labels": labels, "groups": groups, "kind": kind, "functions": functions}
-    options |= {"ignore": ignore, "encoding": encoding, **vars(layout), "skip": skip or None}
+    options |= {
+        "ignore": ignore,
+        "encoding": encoding,
+        **vars(layout),
+        "skip": skip if layout.lists_lines else skip or None,
+    }
     given = {name for name, value in options.items() if value is not None}
     wanted = {x.split(".")[0] for x in (variable, labels, groups) if isinstance(x, str)} if variable else None
     with file.open("rb") as opened:
@@ -105,6 +114,8 @@ def _lines(file: Path, encoding: str | None) -> list[str]:
         ) from None
     if "\0" in text:
         raise FileFault(f"it holds zero bytes. If it is text, give encoding='utf-16-le'. {_KNOWN_FORMS}.")
+    if foreign := _FOREIGN.match(text):
+        raise FileFault(f"it is {_FOREIGN_NAMES[foreign.lastindex or 0]}. {_KNOWN_FORMS}.")
     if text.startswith("# Created by Octave"):
         raise FileFault("it is in Octave's own text format. Save it there with save -v7.")
     return text.split("\n")
@@ -114,7 +125,7 @@ def _from_text(lines: list[str], layout: Delimited, roles: Roles, given: set[str
     accepted, matrix = ("labels", "groups", "kind", "ignore", "encoding"), "kind" in given
     if not is_arff(lines):
         _accept(given, *accepted, *vars(layout))
-        return roles.dataset(layout.read(lines, roles, matrix), matrix)
+        return roles.dataset(layout.read(lines, roles, matrix), matrix, layout.lists_lines)
     _accept(given, *accepted)
     sheet, last = read_arff(lines)
     is_free = roles.labels is None and last not in roles.taken(sheet.names, len(sheet.columns))

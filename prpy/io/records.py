@@ -82,6 +82,8 @@ def from_record(record: str, fields: Fields) -> Any:
             f"it holds the mapping {fields['mapping']}, which is not defined here. Import or run the code that defines "
             "it first."
         ) from None
+    for name in sorted(fields["params"].keys() - definition.defaults.keys()):
+        raise FileFault(f"its {definition.name} has a parameter {name}, which is not known here. Upgrade prpy.")
     # A parameter that was added after the file was written has its default.
     mapping = _MAPPINGS[record](definition, definition.defaults | fields["params"], fields["name"])
     return replace(mapping, state=fields["state"], inputs=fields["inputs"]) if isinstance(mapping, Trained) else mapping

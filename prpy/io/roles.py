@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,9 +10,11 @@ import numpy as np
 
 from prpy.core.construct import disdataset, prdataset
 from prpy.core.dataset import Dataset
+from prpy.core.feedback import warn
 from prpy.io.cells import GROUP, LABEL, TARGET, is_word, labels_in, name_in
 from prpy.io.guards import FileFault
 from prpy.io.kinds import with_column_labels
+from prpy.io.odd_rows import refuse_notes, refuse_total
 from prpy.io.sheet import Sheet, column_positions
 from prpy.io.square_tables import matrix_by_name, names_column, whole_matrix
 
@@ -29,10 +32,10 @@ class Roles:
         ignored = self.ignore if isinstance(self.ignore, list | tuple) else [self.ignore]
         return [item for item in (self.labels, self.groups, *ignored) if isinstance(item, str)]
 
-    def as_text(self, names: list[str] | None, width: int) -> set[int]:
+    def as_text(self, names: list[str] | None, width: int, matrix: bool) -> set[int]:
         """The columns whose spelling may matter."""
         own = [j for j, name in enumerate(names or ()) if name in (LABEL, GROUP)]
-        first = [0] if names and not is_word(names[0]) else []
+        first = [0] if names and (matrix or not is_word(names[0])) else []
         return {*own, *first, *self.taken(names, width)}
 
     def taken(self, names: list[str] | None, width: int) -> set[int]:
@@ -43,7 +46,10 @@ class Roles:
         given = getattr(self, role)
         return column_positions(given, names, width, role) if isinstance(given, str | int | np.integer) else []
 
-    def dataset(self, sheet: Sheet, matrix: bool) -> Dataset:
+    def dataset(self, sheet: Sheet, matrix: bool, all_rows: bool = True) -> Dataset:
+        """Without `all_rows`, a row that seems to be a note or a total is an error."""
+        if not all_rows:
+            refuse_notes(sheet, matrix)
         names, width = sheet.names, len(sheet.columns)
         labels, targets = self._column("labels", names, width), sheet.named(TARGET)
         groups = sheet.named(GROUP) if self.groups is None else self._column("groups", names, width)
@@ -58,8 +64,11 @@ class Roles:
             others = [j for j in free if sheet.is_text(j) or (self.labels is None and j in sheet.named(LABEL))]
             features, fallback = [j for j in free if j not in others], [j for j in fallback if sheet.is_text(j)]
             if not features:
-                raise FileFault("it has no column of numbers. If its cells were not told apart, give delimiter=.")
-            values = whole_matrix(sheet.numbers(features), bool(names)) if matrix else sheet.numbers(features)
+                raise FileFault("it has no rows with numbers. If its cells were not told apart, give delimiter=.")
+            values = sheet.numbers(features)
+            if not all_rows and not (matrix and len(values) == len(features)):
+                refuse_total(sheet, values)
+            values = whole_matrix(values, bool(names)) if matrix else values
         if self.labels is None:
             labels = [j for j in sheet.named(LABEL) if j in others] or (others if len(others) == 1 else [])
             labels = labels if others else fallback
@@ -69,12 +78,22 @@ class Roles:
             _per_object(sheet, labels, self.labels, len(values), key),
             groups=_per_object(sheet, groups, self.groups, len(values), key),
         )
+        _warn_of_lookalikes(A.lablist.tolist() if key is None else [])
         if targets:
             columns = sheet.numbers(targets)
             A = replace(A, rows=replace(A.rows, targets=columns[:, 0].copy() if len(targets) == 1 else columns))
         return (
             disdataset(A) if key is not None else _with_names(A, [names[j] for j in features] if names else [], matrix)
         )
+
+
+def _warn_of_lookalikes(classes: list[Any]) -> None:
+    spellings: dict[str, str] = {}
+    for label in (label for label in classes if isinstance(label, str)):
+        plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+        if len(plain) > 2 and plain[0].isalpha() and spellings.setdefault(plain, label) != label:
+            warn(f"prload keeps {spellings[plain]!r} and {label!r} as two classes. If they are one, spell them alike.")
+            return
 
 
 def _holds_row_names(sheet: Sheet, column: int) -> bool:

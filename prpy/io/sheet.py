@@ -85,13 +85,16 @@ class Sheet:
                 f"The file's decimal mark is {mark!r}; mend the cell, or give decimal=."
                 if is_number(cell)
                 else f"Mend the cell, or say what the column is with labels={title} or ignore={title}. If the line is "
-                "a header or a title, give header=True or skip=."
+                f"no object, leave it out with skip=[{self._line(column, cell)}]."
             )
             raise FileFault(f"{self._place(column, cell)}, which is no plain number. {remedy}")
         return np.array([meaning[cell] for cell in cells])
 
     def _place(self, column: int, cell: str) -> str:
-        return f"line {self.line_of(self.cells(column).index(cell))} has {cell[:40]!r} in column {self.title(column)}"
+        return f"line {self._line(column, cell)} has {cell[:40]!r} in column {self.title(column)}"
+
+    def _line(self, column: int, cell: str) -> int:
+        return self.line_of(self.cells(column).index(cell))
 
 
 def _plain_numbers(cells: Sequence[str], mark: str) -> Floats:

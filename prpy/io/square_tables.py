@@ -2,30 +2,50 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
-from prpy.core.arrays import Floats, preview
+from prpy.core.arrays import Floats
 from prpy.core.feedback import warn
-from prpy.io.cells import name_in
+from prpy.io.cells import MISSING, name_in
 from prpy.io.guards import FileFault
 from prpy.io.sheet import Sheet
 
 
 def names_column(sheet: Sheet, labels: list[int], free: list[int], matrix: bool) -> int | None:
     """The column that gives each row a name of its own, if the header uses the same names."""
-    header = [name_in(name) for name in sheet.names or ()]
-    for key in sorted({*labels, *free[:3], *free[-1:]}) if header and len(sheet) > 1 else ():
-        names = set(map(name_in, sheet.cells(key)[: len(header) + 1]))
-        shared = len(names & {header[j] for j in free if j != key})
-        if len(names) == len(sheet) and (shared > 0 if matrix else shared == len(sheet) and sheet.is_text(key)):
+    if not sheet.names or not 1 < len(sheet) <= len(sheet.names) + 1:
+        return None
+    for key in sorted({*labels, *free[:3], *free[-1:]}):
+        rows = list(map(name_in, sheet.cells(key)))
+        shared = len(set(rows) & set(_header(sheet, rows, [j for j in free if j != key]).values()))
+        is_text, is_whole = sheet.is_text(key), shared == len(sheet)
+        fits = is_whole or (shared > 0 and (is_text or not sheet.names[key])) if matrix else is_whole and is_text
+        if fits and len(set(rows)) == len(sheet):
             return key
     return None
 
 
+def _header(sheet: Sheet, rows: list[str], columns: list[int]) -> dict[int, str]:
+    """The names of these columns, spelled as the rows have them. R turns 'New York' into New.York, and '1a' into X1a."""
+    assert sheet.names
+    header = {j: name_in(sheet.names[j]) for j in columns}
+    unmatched, known = set(rows) - set(header.values()), set(rows)
+    spellings = {_letters(row): row for row in unmatched}
+    if len(spellings) < len(unmatched) or "" in spellings:
+        return header
+    return {j: name if name in known else spellings.get(_letters(name), name) for j, name in header.items()}
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"^X(?=\d)|[\W_]", "", name).casefold()
+
+
 def matrix_by_name(sheet: Sheet, key: int, free: list[int], has_labels: bool) -> tuple[Floats, list[int]]:
     """The matrix with its columns in the order of its rows, and the columns that are left over."""
-    assert sheet.names
-    rows, header = list(map(name_in, sheet.cells(key))), {j: name_in(sheet.names[j]) for j in free}
+    rows = list(map(name_in, sheet.cells(key)))
+    header = _header(sheet, rows, free)
     numeric = [j for j in free if not sheet.is_text(j)]
     names = [header[j] for j in numeric]
     known = set(rows)
@@ -33,14 +53,17 @@ def matrix_by_name(sheet: Sheet, key: int, free: list[int], has_labels: bool) ->
         # R prints a triangle without its first row and its last column.
         values = np.pad(sheet.numbers(numeric), ((1, 0), (0, 1)), constant_values=np.nan)
         return whole_matrix(values), [j for j in free if j not in numeric]
+    is_triangle = len(numeric) == len(rows) - 1 and any(cell in MISSING for cell in sheet.cells(numeric[-1])[:1])
     in_place = all(name == row or name not in known for name, row in zip(names, rows, strict=False))
-    if not (in_place and len(numeric) - len(rows) in (-1, 0)):  # R respells the names in a header
+    if not (in_place and (len(numeric) == len(rows) or is_triangle)):
         position = {name: j for j, name in header.items()}
         absent = [row for row in rows if row not in position]
         if absent:
+            line = sheet.line_of(rows.index(absent[0]))
             raise FileFault(
-                f"no column is named like the rows {preview(absent)}. Spell the names alike; or, if the columns are "
-                "some of the objects, load it without kind= and use disdataset(A, prototypes=A[rows])."
+                f"no column is named like the row {absent[0]!r} in line {line}. Spell the names alike, or leave it out "
+                f"with skip=[{line}]; or, if the columns are some of the objects, load it without kind= and use "
+                "disdataset(A, prototypes=A[rows])."
             )
         numeric = [position[row] for row in rows]
     others = sorted(set(free) - set(numeric))

@@ -1,0 +1,193 @@
+"""prsave: everything comes back whole, now and from the files of earlier versions."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from saved_examples import FOLDER, datasets, letters_missing, output, pipelines, public_mapping
+from test_contract import FUNCTIONS, arguments, default
+
+from prpy import *
+from prpy.io.archive import VERSION
+
+DATASETS = datasets()
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def round_trip(value, path="x.prpy", **options):
+    prsave(path, value)
+    return prload(path, **options)
+
+
+def shown(A):
+    """All that a user sees of a dataset but its identities, as plain values."""
+    names = ["labels", "lablist", "prior", "featlab", "groups", "targets", "parts", "featsize", "name"]
+    facts = {name: np.asarray(getattr(A, name)).tolist() for name in names}
+    matrices = [A, getattr(A, "reverse", None)]
+    data = [B and repr([np.asarray(item).tolist() for item in B.data]) for B in matrices]
+    return facts | {"data": data, "text": repr(A)}
+
+
+def functions_in(values):
+    return [value for value in values if callable(value) and not hasattr(value, "definition")]
+
+
+@pytest.mark.parametrize("kind", DATASETS)
+def test_a_dataset_comes_back_whole(kind):
+    A, B = DATASETS[kind], round_trip(DATASETS[kind])
+    assert shown(B) == shown(A) and np.array_equal(B.ids, A.ids) and np.array_equal(B.rows.units, A.rows.units)
+    if isinstance(A, DisDataset):
+        assert np.array_equal(B.prototypes.codes, A.prototypes.codes) and B.is_square == A.is_square
+
+
+@pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.name)
+def test_every_public_mapping_comes_back(function):
+    w, S = public_mapping(function)
+    fresh, again = round_trip([default(function), w], functions=functions_in(arguments(function)))
+    assert (repr(fresh), repr(again)) == (repr(default(function)), repr(w))
+    assert np.array_equal(output(again, S), output(w, S), equal_nan=True)
+
+
+def test_outputs_are_identical_in_a_new_process():
+    saved = pipelines()
+    prsave("in.prpy", saved)
+    code = """from prpy import *
+saved = prload("in.prpy", functions={"letters_missing": lambda x, y: len(set(x) - set(y))})
+prsave("out.prpy", {name: S * w for name, (w, S) in saved.items()})"""
+    subprocess.run([sys.executable, "-c", code], check=True, env=os.environ | {"PYTHONPATH": str(FOLDER.parents[1])})
+    for name, there in prload("out.prpy").items():
+        assert shown(there) == shown(saved[name][1] * saved[name][0])
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_the_kept_file_of_each_version_opens(version):
+    kept = prload(FOLDER / f"version_{version}.prpy", functions=letters_missing)
+    assert len(kept["datasets"]) > 10 and len(kept["mappings"]) > 30
+    for kind, A in kept["datasets"].items():
+        assert shown(A) == shown(DATASETS[kind])
+    # A matrix that is built again must get the identities that a saved classifier looks for.
+    assert np.array_equal(kept["datasets"]["square"].ids, DATASETS["square"].ids)
+    for name, (w, S, expected) in kept["mappings"].items():
+        np.testing.assert_allclose(output(w, S), expected, 1e-6, 1e-9 * np.abs(expected).max(), err_msg=name)
+
+
+def test_a_file_holds_plain_json_and_arrays_and_no_module_path():
+    prsave("x.prpy", [pipelines(), DATASETS])
+    with zipfile.ZipFile("x.prpy") as archive:
+        text = archive.read("prpy.json").decode()
+        arrays = [np.load(archive.open(name), allow_pickle=False) for name in archive.namelist()[1:]]
+    assert json.loads(text)["version"] == VERSION and arrays
+    assert "prpy." not in text and "saved_examples" not in text and '"_' not in text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (f'"version": {VERSION}', '"version": 99', "format version 99.*Upgrade"),
+        ('"mapping": "ldc"', '"mapping": "later"', "mapping later, which is not defined"),
+        ('["r", ', '["later", ', "parameter later.*Upgrade"),
+    ],
+)
+def test_a_file_of_a_later_version_is_refused(old, new, message):
+    prsave("x.prpy", ldc)
+    with zipfile.ZipFile("x.prpy") as archive, zipfile.ZipFile("later.prpy", "w") as later:
+        later.writestr("prpy.json", archive.read("prpy.json").decode().replace(old, new))
+    with pytest.raises(ValueError, match=message):
+        prload("later.prpy")
+
+
+def test_a_changed_number_is_noticed():
+    prsave("x.prpy", prdataset([[1.25, 2.0]]))
+    Path("x.prpy").write_bytes(Path("x.prpy").read_bytes().replace(np.float64(1.25).tobytes(), bytes(8)))
+    with pytest.raises(ValueError, match="damaged"):
+        prload("x.prpy")
+
+
+def test_a_measure_is_asked_for_by_name():
+    with pytest.raises(ValueError, match="functions=letters_missing"):
+        round_trip(pipelines()["own measure"][0])
+
+
+def test_two_functions_of_one_name_are_not_mixed_up():
+    first, second = (lambda X: X + 1), (lambda X: X * 2)
+    with pytest.raises(ValueError, match="<lambda> 2"):
+        round_trip(mapm(first) * mapm(second), functions=[first, second])
+    w = prload("x.prpy", functions={"<lambda>": first, "<lambda> 2": second})
+    assert +(prdataset([[1.0]]) * w) == 4
+
+
+def test_a_slice_stores_only_its_own_blocks(rng):
+    prsave("x.prpy", disdataset(rng.random((300, 300)))[:5, 5:10])
+    assert Path("x.prpy").stat().st_size < 10_000
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path):
+    prsave("x.prpy", [1])
+    with pytest.raises(TypeError, match="cannot store the complex .* in a dataset"):
+        prsave("x.prpy", prdataset(["a", 1j]))
+    assert prload("x.prpy") == [1] and os.listdir(tmp_path) == ["x.prpy"]
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "error", "message"),
+    [
+        ("x.xlsx", DATASETS["features"], ValueError, "writes no .xlsx"),
+        ("x.mat", ldc, TypeError, "save anything else as a .prpy"),
+        ("x.csv", DATASETS["strings"], TypeError, "one dataset of numbers"),
+        ("absent/x.prpy", 1, FileNotFoundError, "no folder"),
+        (DATASETS["features"], "x.prpy", TypeError, "path first"),
+    ],
+)
+def test_what_cannot_be_written_is_refused(path, value, error, message):
+    with pytest.raises(error, match=message):
+        prsave(path, value)
+
+
+@pytest.mark.parametrize("kind", ["features", "missing values", "images", "square", "one direction", "targets"])
+def test_a_matlab_file_comes_back(kind):
+    assert shown(round_trip(DATASETS[kind], "x.mat")) == shown(DATASETS[kind])
+
+
+@pytest.mark.parametrize("path", ["x.csv", "x.tsv"])
+@pytest.mark.parametrize("kind", ["features", "missing values", "square", "targets"])
+def test_a_table_comes_back(kind, path):
+    A = setprior(DATASETS[kind], []) if kind == "features" else DATASETS[kind]
+    B = round_trip(A, path)
+    same = ["labels", "groups", "targets", "data"] + ["featlab"] * (A.featlab is not None)
+    assert [shown(B)[name] for name in same] == [shown(A)[name] for name in same]
+
+
+@pytest.mark.parametrize(("path", "lost"), [("x.csv", "other direction or the identities"), ("x.mat", "identities")])
+def test_what_another_format_cannot_hold_is_said(path, lost):
+    with pytest.warns(PrpyWarning, match=lost):
+        prsave(path, DATASETS["square"][:, :2])
+
+
+def test_labels_never_become_formulas_and_come_back():
+    texts = ["=1+1", "+a", "-a", "@a", "\t=a", "\r=a", " a ", "'a", "1", "01", "NA", "", "a,b", 'a"b', "a\nb", "label"]
+    A = prdataset(np.eye(len(texts))[:, 1:] / 3, texts, featlab=texts[:-1])
+    B = round_trip(A, "x.csv")
+    assert B.labels.tolist() == texts and B.featlab.tolist() == texts[:-1] and np.array_equal(B, A)
+    with open("x.csv", encoding="utf-8-sig", newline="") as file:
+        assert not any(cell.startswith(tuple("=+-@\t\r")) for row in csv.reader(file) for cell in row)
+    assert np.array_equal(pd.read_csv("x.csv", index_col=0, float_precision="round_trip"), A)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_datasets_come_back_from_a_table(seed):
+    rng = np.random.default_rng(seed)
+    values = rng.normal(size=rng.integers(1, 12, 2)).round(rng.integers(4)) * 10.0 ** rng.integers(-9, 20)
+    labels = rng.choice([[1, 2, None], ["a", "b c", None], [None] * 3, [0.5, -1, 2]][seed % 4], len(values)).tolist()
+    B = round_trip(prdataset(values, labels), "x.csv")
+    assert np.array_equal(B, values) and B.labels.tolist() == labels
