@@ -23,7 +23,9 @@ def letters_missing(x, y):
 def datasets():
     """One of each kind, the same on every machine."""
     X = np.arange(24.0).reshape(4, 6) ** 2 / 8
-    A = prdataset(X, ["é", "=b", None, "é"], prior=[0.25, 0.75], featlab=list("uvwxyz"), groups=[1, 1, 2, 3], name="Toy")
+    A = prdataset(
+        X, ["é", "=b", None, "é"], prior=[0.25, 0.75], featlab=list("uvwxyz"), groups=[1, 1, 2, 3], name="Toy"
+    )
     D = disdataset(X[:, :4], [1, 2, 1, 2])
     return {
         "features": A,
@@ -38,7 +40,7 @@ def datasets():
         "slice": D[[3, 2], [1, 0]],
         "both directions": eads(D[2:, :2]),
         "one direction": disdataset(X[:, :3], [1, 2, 1, 2], prototypes=[1, 1, 2]),
-        "targets": settargets(prdataset(X), X[:, 1]),
+        "targets": gendatr(X, X[:, 1]),
     }
 
 

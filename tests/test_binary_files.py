@@ -29,7 +29,7 @@ def cells(*rows):
     return array
 
 
-def matlab_object(name, **fields):
+def matlab_object(name, /, **fields):
     record = np.empty((1, 1), [(field, object) for field in fields])
     record[0, 0] = tuple(fields.values())
     return MatlabObject(record, name)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
 
@@ -25,18 +25,26 @@ from prpy.io.records import as_record, from_record
 
 VERSION = 1
 _DOCUMENT = "prpy.json"
+_LARGEST_PACKED = 1 << 12  # bytes; measurements hardly shrink, and packing them is slow
 _COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset, "each": Each}
 
 
 def write_archive(path: Path, value: Any) -> None:
     writer = _Writer()
     document = {"format": "prpy", "version": VERSION, "value": writer.encode(value, "what it was given")}
-    # A ZipInfo carries no clock time, so the same value gives the same bytes.
     with ZipFile(path, "w") as archive:
-        archive.writestr(ZipInfo(_DOCUMENT), json.dumps(document, allow_nan=False))
+        archive.writestr(_member(_DOCUMENT, True), json.dumps(document, allow_nan=False))
         for number, array in writer.arrays.values():
-            with archive.open(ZipInfo(f"{number}.npy"), "w", force_zip64=True) as member:
+            is_small = array.nbytes < _LARGEST_PACKED
+            with archive.open(_member(f"{number}.npy", is_small), "w", force_zip64=not is_small) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def _member(name: str, packed: bool) -> ZipInfo:
+    """It carries no clock time, so the same value gives the same bytes."""
+    member = ZipInfo(name)
+    member.compress_type = ZIP_DEFLATED if packed else ZIP_STORED
+    return member
 
 
 def is_archive(archive: ZipFile) -> bool:

@@ -102,7 +102,7 @@ def _line_of(lines: list[str], delimiter: str, start: int, row: int) -> int:
 def _clean_columns(lines: list[str], delimiter: str, width: int, numeric: set[int]) -> list[Floats | Sequence[str]]:
     """NumPy's reader is several times as fast as the csv module, and raises ValueError at anything unusual."""
     texts: dict[int, list[str]] = {column: [] for column in range(width) if column not in numeric}
-    keepers: dict[int, Any] = {column: partial(_keep, cells) for column, cells in texts.items()}
+    keepers: dict[int | str, Any] = {column: partial(_keep, cells) for column, cells in texts.items()}
     options: dict[str, Any] = {"delimiter": delimiter.strip(" ") or None, "quotechar": '"', "comments": None}
     values = np.loadtxt(lines, converters=keepers, ndmin=2, **options)
     # NumPy sees no quote after a space, and no line break within quotes.

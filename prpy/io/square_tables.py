@@ -28,7 +28,7 @@ def names_column(sheet: Sheet, labels: list[int], free: list[int], matrix: bool)
 
 
 def _header(sheet: Sheet, rows: list[str], columns: list[int]) -> dict[int, str]:
-    """The names of these columns, spelled as the rows have them. R turns 'New York' into New.York, and '1a' into X1a."""
+    """The names of these columns, spelled as the rows have them. R writes New.York and X1a for New York and 1a."""
     assert sheet.names
     header = {j: name_in(sheet.names[j]) for j in columns}
     unmatched, known = set(rows) - set(header.values()), set(rows)

@@ -30,7 +30,7 @@ class Variables:
         value = self._named(name)
         A = dataset_from_object(value) if is_dataset_object(value) else None
         data = _plain_data(value, name) if A is None else A.data
-        columns = [x for x in (labels, groups) if isinstance(x, int | np.integer)]
+        columns = [int(x) for x in (labels, groups) if isinstance(x, int | np.integer)]
         labels, groups = self._per_object(labels, data), self._per_object(groups, data)
         if A is not None:
             kept = np.delete(np.arange(A.shape[1]), columns) if columns else None
@@ -98,7 +98,8 @@ def _plain_data(value: Any, name: str) -> Array:
     if value.dtype.names or not value.ndim:
         raise FileFault(f"{name} is no matrix, but of type {value.dtype} and shape {value.shape}; save a plain matrix.")
     if value.dtype != object:
-        return np.asanyarray(value)
+        matrix: Array = value
+        return matrix
     if value.size != max(value.shape) or any(isinstance(item, Struct) for item in value.flat):
         raise FileFault(f"{name} is a {_size(value)} cell array, and no list of matrices or texts; save one of those.")
     return as_raw([_raw_object(item) for item in value.flat])
