@@ -79,6 +79,8 @@ from prpy.images.intensity import *
 from prpy.images.measurements import *
 from prpy.images.moments import *
 from prpy.images.regions import *
+from prpy.interop.from_sklearn import *
+from prpy.interop.to_sklearn import *
 from prpy.io.loading import *
 from prpy.io.saving import *
 from prpy.oneclass.linear_programming import *
