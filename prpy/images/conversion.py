@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Array, preview
+from prpy.core.arrays import Array, is_one_image, preview
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
@@ -15,11 +15,6 @@ from prpy.images.pixels import as_pixels
 from prpy.images.stacks import by_shape, of_groups
 
 __all__ = ["data2im", "datasetm", "im2obj", "isdatafile", "isobjim"]
-
-
-def is_one_image(array: Array) -> bool:
-    """Whether this is a gray or a colour image, rather than a stack of images."""
-    return array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4) and min(array.shape[:2]) > 4)
 
 
 def im2obj(im: Any, A: Any = None) -> Dataset:

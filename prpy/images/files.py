@@ -6,6 +6,7 @@ import mimetypes
 import os
 import unicodedata
 from collections.abc import Callable, Iterator
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +62,9 @@ def prdatafile(
 
     def load(path: Path) -> Any:
         item = read(path, *args) if callable(read) else _read_image(path, formats, bands)
-        return item if step is None or item is None else step.map(prdataset(as_raw([item]))).objects[0]
+        if step is None or item is None:
+            return item
+        return copy(step.map(prdataset(as_raw([item]))).objects[0])  # a view would keep the whole image in memory
 
     objects = {path: item for path, item in _load_all(paths, load, not callable(read)).items() if item is not None}
     labels = [_class_of(path, folder) for path in objects]
@@ -69,7 +72,7 @@ def prdatafile(
         raise ValueError(f"{folder} has no images among its {counted(len(paths), 'file')}; for other files give read=.")
     _report_left_out(folder, [] if callable(read) else [path for path in paths if path not in objects], labels)
     items = list(objects.values())
-    if not callable(read) and any(item.shape[2:] == (3,) for item in items):
+    if not callable(read) and any(np.shape(item)[2:] == (3,) for item in items):
         items = [_in_colour(item) for item in items]
     return prdataset(as_raw(items), labels, name=folder.resolve().name)
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Floats, Ints, Mask
+from prpy.core.arrays import Floats, Mask
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.memory import require_memory
@@ -20,29 +22,27 @@ __all__ = ["im_box", "im_center", "im_fill_norm", "im_resize", "im_rotate"]
 _PRESERVING = {"preserve": 0.0, "preserve_top": 0.0, "preserve_centre": 0.5, "preserve_bottom": 1.0}
 
 
-def bounds(mask: Mask) -> Ints:
-    """For each image: the top, bottom, left and right of what is set, as ends of slices. All of a blank image."""
+def bounds(mask: Mask) -> list[tuple[int, int, int, int]]:
+    """For each image of a stack: the top, bottom, left and right of what is set, as slices end; all if blank."""
     ends = []
-    for used in (np.asarray(mask.any(axis=-1)), np.asarray(mask.any(axis=-2))):
-        ends += [used.argmax(axis=-1), used.shape[-1] - used[..., ::-1].argmax(axis=-1)]
-    return np.stack(ends, axis=-1)
+    for axes in ((1, 3), (1, 2)):
+        used = np.logical_or.reduce(mask, axis=axes)
+        ends += [used.argmax(axis=1).tolist(), (used.shape[1] - used[:, ::-1].argmax(axis=1)).tolist()]
+    return list(zip(*ends, strict=True))
 
 
-def _framed(stack: Floats, boxes: Ints, margins: Ints) -> list[Floats]:
-    """The box of each image, with margins of zeros in the same order."""
-    images = []
-    for image, box, margin in zip(stack, boxes.tolist(), margins.tolist(), strict=True):
-        (top, bottom, left, right), (above, below, before, after) = box, margin
-        height, width = bottom - top, right - left
-        frame = np.zeros((len(image), above + height + below, before + width + after))
-        frame[:, above : above + height, before : before + width] = image[:, top:bottom, left:right]
-        images.append(frame)
-    return images
+def _padded(image: Floats, above: int, below: int, before: int, after: int) -> Floats:
+    if not (above or below or before or after):
+        return image
+    bands, height, width = image.shape
+    frame = np.zeros((bands, above + height + below, before + width + after))
+    frame[:, above : above + height, before : before + width] = image
+    return frame
 
 
-def _rounded(x: Any) -> Any:
+def _rounded(x: float) -> int:
     """Halves go up, as in MATLAB, also where rounding errors left them just short."""
-    return np.floor(np.add(x, 0.5 + 1e-9)).astype(np.int64)
+    return math.floor(x + 0.5 + 1e-9)
 
 
 @fixed(takes="images")
@@ -58,19 +58,19 @@ def im_box(A: Dataset, n: Any = 0, alf: float | None = None) -> Dataset:
            [0., 1., 0.]])
     """
     sides = whole_numbers(n, (1, 4), 0, "im_box", "one margin or [left, right, top, bottom]")
-    margin = np.resize(sides, 4)[[2, 3, 0, 1]]
+    before, after, above, below = (sides * 4)[:4]
     if alf is not None and not 0 <= alf < np.inf:
         raise ValueError(f"im_box needs a positive ratio of width to height, or 0 for no cropping, but got {alf}.")
 
-    def boxed(stack: Floats) -> list[Floats]:
-        boxes = bounds((stack != 0).any(axis=1) | (alf == 0))
-        margins = np.tile(margin, (len(stack), 1))
-        if alf:
-            height, width = (boxes[:, 1::2] - boxes[:, ::2] + margin[::2] + margin[1::2]).T
-            columns = _rounded(height * alf) - width
-            rows, columns = np.where(columns < 0, _rounded(width / alf) - height, 0), columns.clip(0)
-            margins += np.column_stack([rows, rows + 1, columns, columns + 1]) // 2
-        return _framed(stack, boxes, margins)
+    def boxed(stack: Floats) -> Iterator[Floats]:
+        used = np.ones(stack.shape, bool) if alf == 0 else stack != 0
+        for image, (top, bottom, left, right) in zip(stack, bounds(used), strict=True):
+            height, width = above + bottom - top + below, before + right - left + after
+            rows, columns = 0, _rounded(height * alf) - width if alf else 0
+            if alf and columns < 0:
+                rows, columns = _rounded(width / alf) - height, 0
+            margins = above + rows // 2, below + (rows + 1) // 2, before + columns // 2, after + (columns + 1) // 2
+            yield _padded(image[:, top:bottom, left:right], *margins)
 
     return reshaped(A, "im_box", boxed)
 
@@ -84,11 +84,14 @@ def im_center(A: Dataset, n: int = 0) -> Dataset:
     """
     (margin,) = whole_numbers(n, (1,), 0, "im_center", "one margin")
 
-    def centred(stack: Floats) -> list[Floats]:
+    def centred(stack: Floats) -> Iterator[Floats]:
         mass = np.abs(stack).sum(axis=1)
-        boxes, (x, y) = bounds(mass > 0), centres_of_gravity(mass)
-        excess = 2 * _rounded(np.column_stack([y, x])) + 1 - boxes[:, ::2] - boxes[:, 1::2]
-        return _framed(stack, boxes, (excess.repeat(2, axis=1) * [-1, 1, -1, 1]).clip(0) + margin)
+        for image, (top, bottom, left, right), x, y in zip(
+            stack, bounds(stack != 0), *centres_of_gravity(mass), strict=True
+        ):
+            down, across = 2 * _rounded(y) + 1 - top - bottom, 2 * _rounded(x) + 1 - left - right
+            margins = (margin + max(0, extra) for extra in (-down, down, -across, across))
+            yield _padded(image[:, top:bottom, left:right], *margins)
 
     return reshaped(A, "im_center", centred)
 
@@ -123,7 +126,7 @@ def im_resize(A: Dataset, size: Any = (16, 16), method: str | None = None) -> Da
         if sizes[2:] not in ([], [bands]):
             raise ValueError(f"im_resize cannot make {sizes[2]} bands of {bands}; use im_gray or bandsel for that.")
         if is_factor:
-            height, width = _rounded(np.multiply(size, (rows, columns))).clip(1).tolist()
+            height, width = max(1, _rounded(size * rows)), max(1, _rounded(size * columns))
         else:
             height, width = (1, sizes[0]) if keeps_samples else (sizes * 2)[:2]
         if method in _PRESERVING:
@@ -164,7 +167,7 @@ def fitted(stack: Floats, height: int, width: int, background: float) -> Floats:
     low, high = (extreme(stack, axis=(1, *PLANE), keepdims=True) for extreme in (np.min, np.max))
     low = np.where(low == high, 0, low)
     scale = min(height / stack.shape[2], width / stack.shape[3])
-    rows, columns = (max(1, int(scale * size + 0.5)) for size in stack.shape[2:])
+    rows, columns = (max(1, _rounded(scale * size)) for size in stack.shape[2:])
     images = ratio(resampled(stack, rows, columns, "bilinear") - low, high - low).clip(0, 1)
     # An odd pixel of background goes after the image.
     return _placed(images[..., ::-1, ::-1], height, width, 0.5, background)[..., ::-1, ::-1]

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 import scipy
 
-from prpy.core.arrays import Array, Floats, Ints, Mask, positions_of
+from prpy.core.arrays import Array, Floats, Ints, Mask, is_one_image, positions_of
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.pairing import pair_rows
-from prpy.images.conversion import is_one_image
 from prpy.images.geometry import bounds
 from prpy.images.moments import central_moments, centres_of_gravity
 from prpy.images.stacks import PLANE, as_measurements, as_stack, by_shape, over_stacks, ratio
@@ -40,7 +39,7 @@ class _Regions:
 
     @cached_property
     def box(self) -> Floats:
-        top, bottom, left, right = bounds(self.mask).T
+        top, bottom, left, right = np.transpose(bounds(self.mask[:, None]))
         return np.column_stack([left + 0.5, top + 0.5, right - left, bottom - top])
 
     @cached_property

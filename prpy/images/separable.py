@@ -13,7 +13,8 @@ from prpy.core.arrays import Floats, Ints, row_blocks
 Banded: TypeAlias = list[tuple[slice, slice, Floats]]
 """The blocks along the band: their outputs, their inputs and their weights."""
 
-_BLOCK_ROWS = 32
+_BLOCK_ROWS = 8  # larger blocks multiply more zeros
+_ONE_BLOCK = 48  # but in a small image the calls cost more than those
 
 
 def _cubic(x: Floats) -> Floats:
@@ -71,7 +72,7 @@ def _convolution(size: int, taps: tuple[float, ...], full: bool) -> Banded:
 
 def _banded(sources: Ints, weights: Floats) -> Banded:
     blocks = []
-    for outputs in row_blocks(len(sources), 1, _BLOCK_ROWS):
+    for outputs in row_blocks(len(sources), 1, _BLOCK_ROWS if np.ptp(sources) > _ONE_BLOCK else _ONE_BLOCK):
         index = sources[outputs]
         first, span = int(index.min()), int(np.ptp(index)) + 1
         cells = index - first + span * np.arange(len(index))[:, None]

@@ -5,13 +5,14 @@ Image routines get stacks: arrays of shape (images, bands, height, width). Image
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from prpy.core.arrays import Array, Floats, Ints, preview, read_only, row_blocks
 from prpy.core.dataset import Dataset
+from prpy.core.memory import require_memory
 from prpy.core.threads import in_threads
 from prpy.images.pixels import as_pixels
 
@@ -25,18 +26,27 @@ _CACHED_PIXELS = 1 << 17
 
 def filtered(A: Dataset, user: str, function: StackFunction) -> Dataset:
     """The images that `function` makes of each stack: features if they have one size, else raw objects."""
-    if not len(A):
-        return A
-    groups = over_stacks(A, user, lambda _, stack: function(stack))
-    return of_groups(A, [(rows, _as_images(stack, _is_signal(A, rows[0]))) for rows, stack in groups])
+
+    def images(rows: Ints, stack: Floats) -> Array:
+        result: Array = function(stack)
+        if result.shape[1] > 1:
+            return result.transpose(0, 2, 3, 1)
+        stays_a_series = result.shape[2] == 1 and A.is_raw and np.ndim(A.values[rows[0]]) == 1
+        return result[:, 0, 0] if stays_a_series else result[:, 0]
+
+    return of_groups(A, over_stacks(A, user, images)) if len(A) else A
 
 
-def reshaped(A: Dataset, user: str, function: Callable[[Floats], Sequence[Floats]]) -> Dataset:
+def reshaped(A: Dataset, user: str, function: Callable[[Floats], Iterable[Floats]]) -> Dataset:
     """Raw objects, for a function that gives each image of a stack a size of its own."""
     images = np.empty(len(A), object)
-    for rows, results in over_stacks(A, user, lambda _, stack: function(stack)):
-        for row, image in zip(rows.tolist(), results, strict=True):
+
+    def store(rows: Ints, stack: Floats) -> Ints:
+        for row, image in zip(rows.tolist(), function(stack), strict=True):
             images[row] = image[0] if len(image) == 1 else image.transpose(1, 2, 0)
+        return rows
+
+    over_stacks(A, user, store)
     return A.with_data(images)
 
 
@@ -55,20 +65,27 @@ def as_measurements(A: Dataset, user: str, groups: list[Group]) -> Dataset:
     return B
 
 
-def over_stacks(A: Dataset, user: str, function: Callable[[Ints, Floats], Any]) -> list[Group]:
-    """`function(positions, stack)` for stacks that fit the cache, with their positions."""
+def over_stacks(A: Dataset, user: str, function: Callable[[Ints, Floats], Array]) -> list[Group]:
+    """`function(positions, stack)` for the images of each size, in stacks that fit the cache."""
     groups = by_shape(A, user)
-    blocks = [
-        (rows[part], images[part])
-        for rows, images in groups
-        for part in row_blocks(len(rows), images[0].size, _CACHED_PIXELS)
-    ]
 
-    def run(block: Group) -> Group:
-        return block[0], function(block[0], as_stack(block[1]))
+    def run(group: Group) -> Group:
+        rows, images = group
+        if len(rows) == 1 or images.size <= _CACHED_PIXELS:
+            return rows, function(rows, as_stack(images))
+        first = function(rows[:1], as_stack(images[:1]))
+        require_memory(8.0 * first.size * len(rows), user, "Take fewer or smaller images at a time.")
+        results = np.empty((len(rows), *first.shape[1:]))
 
-    worth_threads = sum(images.size for _, images in groups) > len(blocks) * _CACHED_PIXELS / 4
-    return in_threads(run, blocks, user) if worth_threads else [run(block) for block in blocks]
+        def fill(part: slice) -> None:
+            results[1:][part] = function(rows[1:][part], as_stack(images[1:][part]))
+
+        results[:1] = first
+        in_threads(fill, row_blocks(len(rows) - 1, images[0].size, _CACHED_PIXELS), user)
+        return rows, results
+
+    is_large = len(groups) > 2 and sum(images.size for _, images in groups) > len(groups) * _CACHED_PIXELS / 4
+    return in_threads(run, groups, user) if is_large else [run(group) for group in groups]
 
 
 def by_shape(A: Dataset, user: str) -> list[Group]:
@@ -104,16 +121,6 @@ def as_stack(images: Array) -> Floats:
     """A series counts as an image of one row."""
     stack = images.transpose(0, 3, 1, 2) if images.ndim == 4 else images.reshape(len(images), 1, -1, images.shape[-1])
     return read_only(np.ascontiguousarray(stack, dtype=np.float64))
-
-
-def _is_signal(A: Dataset, row: int) -> bool:
-    return A.is_raw and np.ndim(A.values[row]) == 1
-
-
-def _as_images(stack: Array, signal: bool) -> Array:
-    if stack.shape[1] > 1:
-        return stack.transpose(0, 2, 3, 1)
-    return stack[:, 0, 0] if signal and stack.shape[2] == 1 else stack[:, 0]
 
 
 def of_groups(A: Dataset, groups: list[Group]) -> Dataset:
