@@ -170,6 +170,14 @@ def test_acceptance_curve_varies_one_thing():
         acceptance_curve(liver(), sizes=[20], fractions=[0.5], **options)
 
 
+def test_acceptance_curve_never_passes_a_size_as_another_argument():
+    options = {"space": small_space(), "repeats": 1, "rng": 0}
+    resized = acceptance_curve("Banana-20", sizes=[30], **options)
+    assert resized.margins == acceptance_curve(gendatb, sizes=[30], **options).margins
+    with pytest.raises(TypeError, match="gendatb does not take a size and a dimension"):
+        acceptance_curve(gendatb, dimensions=[3], **options)
+
+
 def test_membership_rates_count_the_spaces():
     rates = membership_rates(PROBLEMS[:4], PANEL[:3], 3, rng=0)
     assert rates.boundary["Liver"] == np.mean(["Liver" in space.boundary for space in rates.spaces])

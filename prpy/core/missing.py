@@ -25,7 +25,7 @@ SUBSTITUTES = {
     "prmapping define_mapping mapping_task setdefaults shiftargin trained_mapping trained_classifier": (
         "`trainable` or `fixed`"
     ),
-    "prmap map sequential mapex traincc": "the operator *",
+    "prmap map sequential mapex": "the operator *",
     "filtm procm affine cmapm dyadicm unitm histm": "`mapm` or `filtim`",
     "kernelm userkernel proxxm dd_proxm dd_kernel pe_kernelm distmaha mahaldist lpdist gower": "`proxm`",
     "bhatm chernoffm nlfisherm plsm": "`fisherm`",

@@ -65,7 +65,9 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 def in_threads(function: Callable[[Item], Outcome], items: Sequence[Item], title: str = "") -> list[Outcome]:
     """`function` of each item, on all cores. It should release the GIL, and return soon enough for Ctrl-C."""
-    if len(items) < 2 or thread_count() == 1:
+    if len(items) < 2:
+        return list(map(function, items))
+    if thread_count() == 1:
         return collect(map(function, items), len(items), title)
     with single_threaded(), without_progress():
         context = copy_context()

@@ -141,7 +141,7 @@ def disagreement(
     A, panel, random = as_dataset(A), as_panel(classifiers), generator(rng)
     with one_blas_thread():
         if test is None:
-            fold = assign_folds(A, folds, random)
+            fold = assign_folds(A, folds and min(folds, len(A)), random)
             untrained = untrained_list(panel, "disagreement")
             (outputs,) = held_out_outputs(A, untrained, [fold], user="disagreement", rng=random, n_jobs=n_jobs)
             method = f"by {fold.max() + 1}-fold cross-validation"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -43,7 +44,7 @@ def acceptance_curve(
     dimensions: Sequence[int] | None = None,
     sizes: Sequence[int] | None = None,
     fractions: Sequence[float] | None = None,
-    size: Any = _PAPERS_SIZE,
+    size: Any = None,
     repeats: int = 10,
     space: ProblemSpace | None = None,
     rng: Seed = None,
@@ -52,9 +53,9 @@ def acceptance_curve(
     """How often a space accepts a problem, against its dimension, its training size or the sampled fraction.
 
     A generator is called as `problem(size, dimension)` or `problem(size)`, as `gendatd` can be, and each repeat has a
-    new test set; the default is the paper's NCorrX. A dataset, or the name of a standard one, is cut to its first
-    features or sampled, and then cross-validated. The whole of a problem that the space holds is not measured again.
-    Without arguments this is the paper's Figure 3.
+    new test set. The default is the paper's NCorrX with 20 objects, so without arguments this is its Figure 3. A
+    dataset is cut to its first features or sampled, and then cross-validated; the whole of one that the space holds is
+    not measured again. Text names a standard problem.
 
     >>> space = problem_space(["Sonar", "Liver", "Banana-20"], [nmc, qdc, knnc(1)], rng=0)
     >>> curve = acceptance_curve("Liver", fractions=[1, 0.5], repeats=3, space=space, rng=0)
@@ -66,7 +67,7 @@ def acceptance_curve(
     if len(given) > 1 or (not given and problem is not None):
         raise ValueError("acceptance_curve varies one thing; give one of dimensions=, sizes= and fractions=.")
     axis, values = given.popitem() if given else ("dimensions", _PAPERS_DIMENSIONS)
-    if size is not _PAPERS_SIZE and (axis != "dimensions" or not callable(problem or ncorr)):
+    if size is not None and (axis != "dimensions" or isinstance(problem, Dataset)):
         raise ValueError("size= is the training size of a generator whose dimensions= vary; leave it out here.")
     name = "NCorrX" if problem is None else name_of(problem) or "Problem"
     problem = ncorr if problem is None else standard_problem(problem) if isinstance(problem, str) else problem
@@ -78,7 +79,8 @@ def acceptance_curve(
     measured = iter(measure_problems(new, space.panel, space.folds, rng, n_jobs))
     results = [[next(measured) if result is None else result for result in known] for _ in range(repeats)]
     margins = np.array([list(map(space.margin, row)) for row in results])
-    name += f"-{np.sum(size)}" * (axis == "dimensions" and callable(problem))
+    if problem is ncorr and axis == "dimensions":
+        name += f"-{sum(results[0][0].class_sizes)}"
     curve = Curve(name, x, (margins >= 0).mean(axis=0))
     return Acceptance([curve], f"Over {counted(repeats, 'repeat')}", _AXES[axis], "Acceptance rate", margins=margins)
 
@@ -86,7 +88,7 @@ def acceptance_curve(
 def _variant(problem: Any, axis: str, value: Any, size: Any) -> Any:
     """The problem at one place on the axis."""
     if callable(problem) and axis != "fractions":
-        return partial(problem, size, value) if axis == "dimensions" else partial(problem, value)
+        return _resized(problem, size, value) if axis == "dimensions" else _resized(problem, value)
     if not isinstance(problem, Dataset):
         raise TypeError(f"acceptance_curve over {axis} needs a dataset, but got {problem!r}; sizes= suits a generator.")
     whole = {"dimensions": problem.shape[1], "sizes": len(problem), "fractions": 1}[axis]
@@ -95,6 +97,21 @@ def _variant(problem: Any, axis: str, value: Any, size: Any) -> Any:
     if value == whole:
         return problem
     return problem[:, :value] if axis == "dimensions" else partial(_sample, problem, value)
+
+
+def _resized(generator: Any, size: Any, dimension: int | None = None) -> Any:
+    """The generator with another size and dimension, in place of any that `functools.partial` gave it."""
+    function = getattr(generator, "func", generator)
+    signature = inspect.signature(function)
+    names = [name for name in signature.parameters if name != "rng"]
+    if "k" in names or function.__module__.startswith("prpy."):  # the second argument of gendatb is no dimension
+        names[1:] = ["k"] * ("k" in names)
+    if len(names) < 1 + (dimension is not None):
+        wanted = "a size" if dimension is None else "a size and a dimension"
+        raise TypeError(f"{name_of(generator) or 'The function'} does not take {wanted}, as gendatd(n, k) does.")
+    given = signature.bind_partial(*getattr(generator, "args", ()), **getattr(generator, "keywords", {})).arguments
+    given[names[0]] = given.get(names[0], _PAPERS_SIZE) if size is None else size
+    return partial(function, **given | ({} if dimension is None else {names[1]: dimension}))
 
 
 def _sample(A: Dataset, size: float) -> Dataset:
