@@ -39,7 +39,7 @@ def lowest_boundary(D: Floats, y: Floats, c: Floats) -> tuple[Floats, float]:
         new_rows = _largest(violation, max(row_batch, len(support)), above=tolerance)
         new_columns = _largest(gain, max(_BATCH, len(support)), above=tolerance)
         if not (len(new_rows) or len(new_columns)):
-            return np.bincount(support, w, D.shape[1]), w0 + 2 * tolerance
+            return np.bincount(support, w, D.shape[1]).astype(float), w0 + 2 * tolerance
         rows, columns = np.append(rows, new_rows), np.append(columns, new_columns)
 
 

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Floats, Mask
+from prpy.core.arrays import Floats, Ints, Mask
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
+from prpy.core.disdataset import DisDataset
 from prpy.core.identity import Objects
 
 TARGET, OUTLIER = "target", "outlier"
@@ -35,6 +36,21 @@ def required_targets(A: Dataset, user: str) -> Mask:
             f"{user} needs target objects, but this dataset has none; name their class in oc_set(A, label)."
         )
     return targets
+
+
+def targets_and_examples(A: Dataset) -> Ints:
+    """The positions of the targets and of the example outliers."""
+    return np.flatnonzero(are_targets(A.rows) | has_label(A.rows, OUTLIER))
+
+
+def target_columns(D: DisDataset, user: str, unlabeled: bool = False) -> Ints:
+    """The positions of the prototypes that are targets; with `unlabeled`, of all that are no outliers."""
+    columns = np.flatnonzero(~has_label(D.prototypes, OUTLIER) if unlabeled else are_targets(D.prototypes))
+    if not len(columns):
+        raise ValueError(
+            f"{user} needs targets among the prototypes, but there are none; select them from the targets."
+        )
+    return columns
 
 
 def check_fraction(fraction: Any, user: str) -> None:

@@ -1,0 +1,137 @@
+"""The support vector data description, and artificial outliers in the sphere around the targets."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from prpy.classifiers.kernel_expansion import positive
+from prpy.classifiers.neighbour_search import SquaredEuclidean
+from prpy.classifiers.tuning import whole_number
+from prpy.core.arrays import Floats, Ints
+from prpy.core.construct import prdataset
+from prpy.core.dataset import Dataset
+from prpy.core.definition import State
+from prpy.core.functions import fixed, trainable
+from prpy.core.randomness import Seed, generator
+from prpy.dissimilarity.euclidean import squared_distances
+from prpy.dissimilarity.vector_measures import radial_basis
+from prpy.oneclass.description import are_targets, required_targets, targets_and_examples
+from prpy.oneclass.sets import gendatoc
+from prpy.oneclass.sphere_program import Kernel, smallest_sphere, sums_without_each
+from prpy.oneclass.threshold import (
+    are_independent,
+    compared_with_threshold,
+    cross_validated,
+    thresholded,
+    training_targets,
+)
+
+__all__ = ["gendatout", "svdd"]
+
+_HIGHEST_PRICE = 100.0  # stands for infinity, which has no optimum if an outlier equals a target
+_SAMPLE = 64
+_FLATTEST_KERNEL = 1e-8
+
+
+def _minus_kernel_sum(learned: State, X: Floats) -> Floats:
+    """The squared distance to the centre but for a factor and a constant, which would round small sums away."""
+
+    def summed(_: slice, squares: Floats) -> Floats:
+        squares *= -1 / learned["sigma"] ** 2
+        return np.asarray(np.exp(squares, out=squares) @ -learned["weights"])
+
+    return np.concatenate(SquaredEuclidean(X, learned["objects"].data).each_block(summed))
+
+
+def _radial_kernel(X: Floats, sigma: float) -> Kernel:
+    return lambda rows, columns: radial_basis(X[rows], X[columns], sigma)
+
+
+def _bounds(A: Dataset, fracrej: float, accepted: float) -> tuple[Floats, Floats]:
+    targets = are_targets(A.rows)
+    prices = [1 / max(count, 1 / _HIGHEST_PRICE) for count in (accepted * (~targets).sum(), fracrej * targets.sum())]
+    return np.where(targets, 0, -prices[0]), np.where(targets, prices[1], 0)
+
+
+def _unfit_sigma(X: Floats, sigma: float, fault: str) -> ValueError:
+    radius = np.sqrt(X.var(axis=0).sum())
+    remedy = f"give a sigma near {radius:.2g}, or put scalem before it" if radius else "they are all equal: use knndd"
+    return ValueError(f"svdd cannot describe these targets, as sigma={sigma:g} is far too {fault} for them; {remedy}.")
+
+
+def _fit(A: Dataset, fracrej: float, accepted: float, sigma: float) -> State:
+    X, kernel, targets = A.data, _radial_kernel(A.data, sigma), np.flatnonzero(are_targets(A.rows))
+    sample = targets[:: 1 + len(targets) // _SAMPLE]
+    sums = kernel(np.arange(len(X)), sample).sum(axis=1)
+    sums[sample] -= 1
+    means = sums / (len(sample) - np.isin(np.arange(len(X)), sample))
+    typical = means[targets].mean()
+    if 1 - typical < _FLATTEST_KERNEL:
+        raise _unfit_sigma(X[targets], sigma, "large")
+    scale = min(typical + 1 / len(targets), 1 - typical)
+    beta = smallest_sphere(kernel, *_bounds(A, fracrej, accepted), -means, scale, "svdd")
+    support = np.flatnonzero(beta)
+    return {"sigma": sigma, "support": support, "weights": beta[support], "objects": A.with_data(X).take(support)}
+
+
+@trainable(compared_with_threshold(_minus_kernel_sum), gives="margins")
+def svdd(A: Dataset, fracrej: Any = 0.1, sigma: float = 5) -> State:
+    """The support vector data description: a sphere under the kernel exp(-d² / sigma²), around all but `fracrej`.
+
+    Its radius is such that this fraction of new targets is rejected. Objects labelled 'outlier' push it away; the
+    harder, the smaller the second of a pair `fracrej=(0.1, 1)`. `w.support` has the positions of the objects whose
+    `w.weights` make its centre.
+
+    >>> T, S = gendat(oc_set(gendatb([200, 200], rng=0), 1), 0.5, rng=0)
+    >>> S * (T * svdd(0.1, 4)) * dd_auc > 0.95
+    True
+    """
+    fracrej, accepted = np.ravel(fracrej).tolist() if np.size(fracrej) == 2 else (fracrej, 1)
+    T, sigma = training_targets(A, fracrej, "svdd"), positive(sigma, "sigma", "svdd")
+    if not 0 <= accepted <= 1:
+        raise ValueError(f"svdd cannot accept a fraction {accepted} of the outliers; give a number from 0 to 1.")
+    rows: Ints = targets_and_examples(A)
+    A = A.take(rows)
+    learned = _fit(A, fracrej, accepted, sigma)
+    if are_independent(T):
+        beta, kernel = np.zeros(len(A)), _radial_kernel(A.data, sigma)
+        beta[learned["support"]] = learned["weights"]
+        held_out = -sums_without_each(kernel, beta, *_bounds(A, fracrej, accepted), "svdd")[are_targets(A.rows)]
+    else:
+        held_out = cross_validated(A, lambda part: _fit(part, fracrej, accepted, sigma), _minus_kernel_sum)
+    state = thresholded(learned | {"support": rows[learned["support"]]}, _minus_kernel_sum, T.data, held_out, fracrej)
+    if not state["threshold"]:
+        raise _unfit_sigma(T.data, sigma, "small")
+    return state
+
+
+@fixed(exempt={"batch": "generates objects around a whole set"})
+def gendatout(A: Dataset, n: int = 100, dR: float = 1.1, keepdata: bool = False, *, rng: Seed = None) -> Dataset:
+    """`n` outliers, uniform in the smallest sphere around the targets with its radius multiplied by `dR`.
+
+    With `keepdata` the targets come before them.
+
+    >>> Z = gendatout(prdataset([[1, 0], [5, 0], [2, 1]]), 500, 1, rng=0)
+    >>> float(np.hypot(*(+Z - [3, 0]).T).max().round(1)), Z.lablist
+    (2.0, array(['outlier'], dtype='<U7'))
+    """
+    n, dR = whole_number(n, 1, "n", "gendatout"), positive(dR, "dR", "gendatout")
+    T, random = A.with_data(A.data, A.featlab).take(np.flatnonzero(required_targets(A, "gendatout"))), generator(rng)
+    centre, radius = _enclosing_sphere(T.data)
+    points = random.normal(size=(n, len(centre)))
+    points *= (dR * radius * random.random(n) ** (1 / len(centre)) / np.linalg.norm(points, axis=1))[:, None]
+    return gendatoc(T if keepdata else None, prdataset(centre + points, featlab=T.featlab))
+
+
+def _enclosing_sphere(X: Floats) -> tuple[Floats, float]:
+    def kernel(rows: Ints, columns: Ints) -> Floats:
+        return -squared_distances(X[rows], X[columns]) / 2
+
+    from_first = squared_distances(X, X[:1])[:, 0]
+    if not from_first.any():
+        raise ValueError("gendatout needs a sphere around the targets, but they are all equal; add other targets.")
+    beta = smallest_sphere(kernel, np.zeros(len(X)), np.ones(len(X)), from_first, from_first.max() / 1000, "gendatout")
+    centre = X[0] + beta @ (X - X[0])
+    return centre, float(np.sqrt(squared_distances(X, centre[None]).max()))
