@@ -83,7 +83,13 @@ from prpy.interop.from_sklearn import *
 from prpy.interop.to_sklearn import *
 from prpy.io.loading import *
 from prpy.io.saving import *
+from prpy.oneclass.centres import *
+from prpy.oneclass.densities import *
+from prpy.oneclass.errors import *
 from prpy.oneclass.linear_programming import *
+from prpy.oneclass.neighbours import *
+from prpy.oneclass.sets import *
+from prpy.oneclass.spheres import *
 from prpy.plots.asymmetry import *
 from prpy.plots.boundaries import *
 from prpy.plots.confusion import *
@@ -93,6 +99,7 @@ from prpy.plots.disagreement import *
 from prpy.plots.figures import *
 from prpy.plots.grid import *
 from prpy.plots.images import *
+from prpy.plots.one_class import *
 from prpy.plots.regression import *
 from prpy.plots.results import *
 from prpy.plots.scatter import *

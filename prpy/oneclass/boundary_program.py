@@ -10,6 +10,7 @@ programs are solved, adding the violated rows and the improving columns until th
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -17,34 +18,40 @@ from prpy.core.arrays import Floats, Ints, gather
 
 _BATCH = 24
 _TOLERANCE = 1e-9
+_PRECISE = dict.fromkeys(["primal_feasibility_tolerance", "dual_feasibility_tolerance"], _TOLERANCE)
+# The fastest first. HiGHS' own settings manage the nearly degenerate programs on which that fails.
+_SETTINGS = (_PRECISE | {"presolve": "off", "simplex_scale_strategy": 0}, {})
 
 
-def lowest_boundary(D: Floats, y: Floats, c: Floats) -> tuple[Floats, float]:
+def lowest_boundary(D: Floats, y: Floats, c: Floats, user: str) -> tuple[Floats, float]:
     """The optimal w, and w₀ raised just enough to accept the objects on the boundary. An infinite cᵢ forbids slack."""
     # So many targets may lie outside; with fewer rows the program would be unbounded.
     row_batch = math.ceil(1.25 / c[y > 0].min()) + _BATCH
     columns = _largest(-D[y > 0][:: 1 + len(D) // 256].mean(axis=0), _BATCH)
     start = D[:, columns]
     rows = _largest(np.where(y > 0, start.mean(axis=1), -np.inf), row_batch)
-    # The solver's tolerances are absolute.
-    scale = float(np.median(np.abs(start[start != 0]))) if start.any() else 1.0
+    # The solver's tolerances are absolute, and nearly equal columns defeat it. As Σw = 1, a shift changes only w₀.
+    shift = float(np.median(start))
+    scale = max(float(np.median(np.abs(start[start != 0]))), -D.min()) if start.any() else 1.0
     tolerance = _TOLERANCE * scale
     while True:
-        w, w0, prices = _solve(gather(D, rows, columns) / scale, y[rows], c[rows])
-        support, w, w0 = columns[w > _TOLERANCE], w[w > _TOLERANCE], w0 * scale
+        w, w0, slack, prices = _solve((gather(D, rows, columns) - shift) / scale, y[rows], c[rows], user)
+        support, w, w0 = columns[w > _TOLERANCE], w[w > _TOLERANCE], w0 * scale + shift
+        w /= w.sum()
         violation = y * (D[:, support] @ w - w0)
         costs = (prices * y[rows])[prices > 0] @ D[rows[prices > 0]]
         gain = costs[support] @ w - costs
+        rounding = violation[rows[(y[rows] > 0) & (slack <= _TOLERANCE)]].max(initial=0)
         violation[rows] = gain[columns] = 0
         new_rows = _largest(violation, max(row_batch, len(support)), above=tolerance)
         new_columns = _largest(gain, max(_BATCH, len(support)), above=tolerance)
         if not (len(new_rows) or len(new_columns)):
-            return np.bincount(support, w, D.shape[1]).astype(float), w0 + 2 * tolerance
+            return np.bincount(support, w, D.shape[1]).astype(float), w0 + rounding + 2 * tolerance + 1e-14 * abs(w0)
         rows, columns = np.append(rows, new_rows), np.append(columns, new_columns)
 
 
-def _solve(D: Floats, y: Floats, c: Floats) -> tuple[Floats, float, Floats]:
-    """w, w₀ and the dual price of each row."""
+def _solve(D: Floats, y: Floats, c: Floats, user: str) -> tuple[Floats, float, Floats, Floats]:
+    """w, w₀, ξ and the dual price of each row."""
     import cvxpy as cp
 
     soft = np.isfinite(c)
@@ -52,10 +59,17 @@ def _solve(D: Floats, y: Floats, c: Floats) -> tuple[Floats, float, Floats]:
     slack = cp.Variable(len(D), bounds=[0, np.where(soft, np.inf, 0)])
     inside = cp.multiply(y, D @ w - w0) <= slack
     program = cp.Problem(cp.Minimize(w0 + np.where(soft, c, 0) @ slack), [inside, cp.sum(w) == 1])
-    # The simplex method ends on a vertex, where unused weights are exactly zero.
-    tolerances = {"primal_feasibility_tolerance": _TOLERANCE, "dual_feasibility_tolerance": _TOLERANCE}
-    program.solve(cp.HIGHS, highs_options={"solver": "simplex", "presolve": "off", **tolerances})
-    return np.asarray(w.value), float(np.asarray(w0.value)), np.asarray(inside.dual_value).reshape(-1)
+    for settings in _SETTINGS:
+        # cvxpy raises ValueError for HiGHS' status "unknown". The simplex method leaves unused weights exactly zero.
+        with suppress(cp.SolverError, ValueError):
+            program.solve(cp.HIGHS, warm_start=False, highs_options={"solver": "simplex", **settings})
+            if program.status == cp.OPTIMAL:
+                prices = np.asarray(inside.dual_value).reshape(-1)
+                return np.asarray(w.value), float(np.asarray(w0.value)), np.asarray(slack.value), prices
+    raise ValueError(
+        f"{user} cannot solve its linear program accurately; the largest dissimilarity is {np.abs(D).max():.0e} times "
+        "a typical one. Clip such values, as in np.minimum(D, 1000), or leave their objects out."
+    )
 
 
 def _largest(values: Floats, count: int, above: float = -np.inf) -> Ints:

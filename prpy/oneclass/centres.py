@@ -26,6 +26,10 @@ from prpy.oneclass.threshold import (
 
 __all__ = ["kcenter_dd", "kmeans_dd"]
 
+# With so many targets a centre, no single one sways the clusters, and the model itself sets a steadier threshold than
+# other clusterings in the folds would.
+_MANY = 400
+
 
 def _to_nearest_centre(learned: State, X: Floats) -> Floats:
     return SquaredEuclidean(X, learned["centres"]).nearest(1)[1][:, 0]
@@ -54,10 +58,10 @@ def kmeans_dd(A: Dataset, fracrej: float = 0.1, k: int = 5, tol: float = 1e-5, *
         raise ValueError(f"kmeans_dd needs a finite tolerance that is not negative, but got tol={tol}.")
 
     def fit(part: Dataset) -> State:
-        return {"centres": k_means(part.data, min(k, len(part)), random, "kmeans_dd", tol)[1]}
+        return {"centres": k_means(part.data, min(int(k), len(part)), random, "kmeans_dd", tol)[1]}
 
     cluster, means = k_means(T.data, k, random, "kmeans_dd", tol)
-    if are_independent(T):
+    if are_independent(T) and len(T) >= _MANY * k:
         held_out = _each_left_out_of_its_mean(T.data, cluster, means)
     else:
         held_out = cross_validated(T, fit, _to_nearest_centre)
@@ -82,4 +86,9 @@ def kcenter_dd(A: Dataset, fracrej: float = 0.1, k: int = 5, nrtries: int = 25, 
         X = part.data
         return {"centres": X[best_centres(squared_distances(X, X), min(k, len(X)), nrtries, random)]}
 
-    return thresholded(fit(T), _to_nearest_centre, T.data, cross_validated(T, fit, _to_nearest_centre), fracrej)
+    learned = fit(T)
+    if are_independent(T) and len(T) >= _MANY * k:
+        held_out = _to_nearest_centre(learned, T.data)
+    else:
+        held_out = cross_validated(T, fit, _to_nearest_centre)
+    return thresholded(learned, _to_nearest_centre, T.data, held_out, fracrej)

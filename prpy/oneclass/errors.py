@@ -151,7 +151,7 @@ def _curve_or_output(*args: Any) -> tuple[Any, ...]:
 
 
 @fixed(takes="scores", gives="result", older_form=_curve_or_output, exempt=_EXEMPT)
-def dd_auc(A: Any, w: Any = None, bnd: Any = (0, 1)) -> float:
+def dd_auc(A: Dataset, w: Any = None, bnd: Any = (0, 1)) -> float:
     """The area under the ROC curve of an output or of `dd_roc`: 1 is perfect, unlike with `testauc`.
 
     `bnd` limits it to a range of the fraction of outliers accepted; an upper bound above 1 is a number of outliers.
@@ -162,7 +162,7 @@ def dd_auc(A: Any, w: Any = None, bnd: Any = (0, 1)) -> float:
     """
     if isinstance(w, list):
         return Each(dd_auc(A, item, bnd) for item in w)  # type: ignore[return-value]
-    roc = A if isinstance(A, OneClassRoc) else _roc(A, w, "dd_auc")
+    roc = _roc(A, w, "dd_auc")
     outliers = has_label(roc.output.rows, OUTLIER).sum()
     low, high = (bnd[0], bnd[1] / outliers if bnd[1] > 1 else bnd[1]) if np.shape(bnd) == (2,) else (1, 0)
     if not 0 <= low < high <= 1:

@@ -38,7 +38,7 @@ def _plane(D: DisDataset, nu: float, user: str) -> State:
     y = np.where(targets[rows], 1.0, -1.0)
     costs = np.full(len(y), 1 / (nu * targets.sum())) if nu else np.where(y > 0, np.inf, _PRICE_OF_AN_OUTLIER)
     weights = np.zeros(D.shape[1])
-    weights[columns], threshold = lowest_boundary(D.take(rows, columns).numbers(user), y, costs)
+    weights[columns], threshold = lowest_boundary(D.take(rows, columns).numbers(user), y, costs, user)
     support = np.flatnonzero(weights)
     return description(threshold, weights=weights, support=support, columns=support)
 

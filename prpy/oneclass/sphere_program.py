@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from prpy.classifiers.margin_pairs import Dual
+from prpy.classifiers.margin_pairs import TOLERANCE, Dual
 from prpy.core.arrays import Floats, Ints, row_blocks
 from prpy.core.feedback import warn
 from prpy.core.memory import require_memory
@@ -21,56 +21,60 @@ Kernel: TypeAlias = Callable[[Ints, Ints], Floats]
 
 _LARGEST_HELD_MATRIX = 700
 _STEPS_AN_OBJECT = 2000
+_STEPS_WITHOUT_ONE = 20
+_NEXT_TO_THE_SURFACE = 32
 _PRECISION = 10
 
 
-class _Sphere(Dual):
-    """The dual of a support vector classifier, with other bounds and no linear term."""
+class Sphere(Dual):
+    """The dual of a support vector classifier, with other bounds and no linear term. It is solved when made.
 
-    def __init__(self, kernel: Kernel, low: Floats, high: Floats, start: Floats) -> None:
-        everyone, used = np.arange(len(start)), np.flatnonzero(start)
-        K = kernel if len(start) > _LARGEST_HELD_MATRIX else kernel(everyone, everyone)
-        super().__init__(K, np.zeros(len(start)), 0)
-        self.low, self.high, self.beta = low, high, start
-        self.residuals = -self._times(used, start[used])
-
-
-def smallest_sphere(kernel: Kernel, low: Floats, high: Floats, remoteness: Floats, scale: float, user: str) -> Floats:
-    """β. The search starts from the objects of the highest `remoteness`; `scale` is a typical difference in Kβ."""
-    order, start = np.argsort(-remoteness), np.empty(len(low))
-    start[order] = np.clip(1 - (np.cumsum(high[order]) - high[order]), 0, high[order])
-    total = _PRECISION / scale  # the optimiser's tolerance is absolute
-    sphere = _Sphere(kernel, low * total, high * total, start * total)
-    if not sphere.improve(_STEPS_AN_OBJECT * max(len(low), 1000)):
-        warn(f"{user} stopped short of the smallest sphere; allow more errors on the targets or the outliers.")
-    return np.where(sphere.beta == sphere.high, high, np.where(sphere.beta == sphere.low, low, sphere.beta / total))
-
-
-def sums_without_each(kernel: Kernel, beta: Floats, low: Floats, high: Floats, user: str) -> Floats:
-    """Each object's Kβ had it been left out. Its weight goes to the objects on the sphere, such that they stay on it.
-
-    This is exact as long as no object enters or leaves the surface (the span rule of Vapnik and Chapelle).
+    The search starts from the objects of the highest `remoteness`; `scale` is a typical difference in Kβ.
     """
-    everyone, support = np.arange(len(beta)), np.flatnonzero(beta)
 
-    def to_others(rows: Ints, columns: Ints) -> Floats:
-        block, own = kernel(rows, columns), np.intersect1d(rows, columns, assume_unique=True, return_indices=True)
-        block[own[1], own[2]] = 0
-        return block
+    def __init__(self, kernel: Kernel, low: Floats, high: Floats, remoteness: Floats, scale: float, user: str) -> None:
+        count, order, everyone = len(low), np.argsort(-remoteness), np.arange(len(low))
+        super().__init__(kernel if count > _LARGEST_HELD_MATRIX else kernel(everyone, everyone), np.zeros(count), 0)
+        self.total, self.user = _PRECISION / scale, user  # β adds up to this, as the optimiser's tolerance is absolute
+        self.low, self.high = low * self.total, high * self.total
+        self.beta[order] = np.clip(1 - (np.cumsum(high[order]) - high[order]), 0, high[order]) * self.total
+        self.residuals -= self._times(np.flatnonzero(self.beta), self.beta[self.beta != 0])
+        if not self.improve(_STEPS_AN_OBJECT * max(count, 1000)):
+            warn(f"{user} stopped short of the smallest sphere; allow more errors on the targets or the outliers.")
 
-    blocks = row_blocks(len(beta), len(support), 1 << 19)
-    sums = np.concatenate([to_others(everyone[rows], support) @ beta[support] for rows in blocks])
-    is_free = (low < beta) & (beta < high)
-    if is_free.sum() < 2:  # those next to the surface take over
-        is_free[np.argsort(np.where(is_free, -np.inf, np.where(beta < high, sums, np.inf)))[:2]] = True
-    free, bound = np.flatnonzero(is_free), np.flatnonzero(~is_free & (beta != 0))
-    require_memory(40 * len(free) ** 2, f"{user} with {len(free)} objects on its sphere", "Give a larger sigma.")
-    system = np.ones((len(free) + 1, len(free) + 1))
-    system[:-1, :-1], system[-1, -1] = kernel(free, free), 0
-    system[range(len(free)), range(len(free))] += 1e-6 * np.ptp(system[:-1, :-1]) + 1e-14  # for equal objects
-    inverse = np.linalg.inv(system)[:, :-1]
-    sums[free] -= beta[free] * np.einsum("ij,ij->i", inverse[:-1], to_others(free, free)) / inverse.diagonal()
-    for rows in row_blocks(len(bound), len(free)) if len(bound) else ():
-        block = kernel(bound[rows], free)
-        sums[bound[rows]] += beta[bound[rows]] * np.einsum("ij,ij->i", block @ inverse[:-1] + inverse[-1], block)
-    return sums
+    @property
+    def weights(self) -> Floats:
+        return self.beta / self.total
+
+    def _block(self, rows: Ints, columns: Ints) -> Floats:
+        return self.K(rows, columns) if callable(self.K) else self.K.take(rows, axis=0).take(columns, axis=1)
+
+    def sums_without_each(self) -> Floats:
+        """Each object's Kβ had it been left out: the optimiser hands its weight to the objects near the surface.
+
+        Objects without weight need no such step, and nor do those far outside, which stay outside.
+        """
+        from prpy.classifiers.margin_kernels import improve_pairs
+
+        near = self._near_the_surface()
+        require_memory(8 * len(near) ** 2, f"{self.user} with so many objects on its sphere", "Give a larger sigma.")
+        K, far, sums = self._block(near, near), np.setdiff1d(np.flatnonzero(self.beta), near), -self.residuals
+        low, high, weights, residuals = self.low[near], self.high[near], self.beta[near], self.residuals[near]
+        # Summed anew, since a narrow kernel leaves less than the rounding of an object's own term.
+        from_far = np.zeros(len(near))
+        for part in row_blocks(len(far), len(near)) if len(far) else ():
+            from_far += self.beta[far[part]] @ self._block(far[part], near)
+        for i in np.flatnonzero(weights > 0):
+            beta, pushed = weights.copy(), residuals.copy()
+            pushed[i] = -1e3 * self.total
+            improve_pairs(K, low, high, beta, pushed, TOLERANCE, _STEPS_WITHOUT_ONE)
+            beta[i] = 0
+            sums[near[i]] = from_far[i] + K[i] @ beta
+        return sums / self.total
+
+    def _near_the_surface(self) -> Ints:
+        order = self.residuals.argsort()
+        inside, outside = (self.beta == self.low)[order], (self.beta == self.high)[order]
+        on_it = order[~(inside | outside)]
+        each_side = len(on_it) + _NEXT_TO_THE_SURFACE
+        return np.concatenate([order[inside][-each_side:], on_it, order[outside][:each_side]])

@@ -19,7 +19,7 @@ from prpy.dissimilarity.euclidean import squared_distances
 from prpy.dissimilarity.vector_measures import radial_basis
 from prpy.oneclass.description import are_targets, required_targets, targets_and_examples
 from prpy.oneclass.sets import gendatoc
-from prpy.oneclass.sphere_program import Kernel, smallest_sphere, sums_without_each
+from prpy.oneclass.sphere_program import Sphere
 from prpy.oneclass.threshold import (
     are_independent,
     compared_with_threshold,
@@ -32,6 +32,7 @@ __all__ = ["gendatout", "svdd"]
 
 _HIGHEST_PRICE = 100.0  # stands for infinity, which has no optimum if an outlier equals a target
 _SAMPLE = 64
+_MOST_EXCESS = 0.02
 _FLATTEST_KERNEL = 1e-8
 
 
@@ -43,10 +44,6 @@ def _minus_kernel_sum(learned: State, X: Floats) -> Floats:
         return np.asarray(np.exp(squares, out=squares) @ -learned["weights"])
 
     return np.concatenate(SquaredEuclidean(X, learned["objects"].data).each_block(summed))
-
-
-def _radial_kernel(X: Floats, sigma: float) -> Kernel:
-    return lambda rows, columns: radial_basis(X[rows], X[columns], sigma)
 
 
 def _bounds(A: Dataset, fracrej: float, accepted: float) -> tuple[Floats, Floats]:
@@ -61,19 +58,24 @@ def _unfit_sigma(X: Floats, sigma: float, fault: str) -> ValueError:
     return ValueError(f"svdd cannot describe these targets, as sigma={sigma:g} is far too {fault} for them; {remedy}.")
 
 
-def _fit(A: Dataset, fracrej: float, accepted: float, sigma: float) -> State:
-    X, kernel, targets = A.data, _radial_kernel(A.data, sigma), np.flatnonzero(are_targets(A.rows))
+def _sphere(A: Dataset, fracrej: float, accepted: float, sigma: float) -> Sphere:
+    def kernel(rows: Ints, columns: Ints) -> Floats:
+        return radial_basis(X[rows], X[columns], sigma)
+
+    X, targets = A.data, np.flatnonzero(are_targets(A.rows))
     sample = targets[:: 1 + len(targets) // _SAMPLE]
-    sums = kernel(np.arange(len(X)), sample).sum(axis=1)
-    sums[sample] -= 1
-    means = sums / (len(sample) - np.isin(np.arange(len(X)), sample))
-    typical = means[targets].mean()
+    sums, counts = radial_basis(X, X[sample], sigma).sum(axis=1), np.full(len(X), len(sample))
+    sums[sample], counts[sample] = sums[sample] - 1, max(1, len(sample) - 1)
+    typical = np.mean((sums / counts)[targets])
     if 1 - typical < _FLATTEST_KERNEL:
         raise _unfit_sigma(X[targets], sigma, "large")
     scale = min(typical + 1 / len(targets), 1 - typical)
-    beta = smallest_sphere(kernel, *_bounds(A, fracrej, accepted), -means, scale, "svdd")
-    support = np.flatnonzero(beta)
-    return {"sigma": sigma, "support": support, "weights": beta[support], "objects": A.with_data(X).take(support)}
+    return Sphere(kernel, *_bounds(A, fracrej, accepted), -sums / counts, scale, "svdd")
+
+
+def _centre(A: Dataset, sphere: Sphere, sigma: float) -> State:
+    support = np.flatnonzero(sphere.beta)
+    return {"sigma": sigma, "weights": sphere.weights[support], "objects": A.with_data(A.data).take(support)}
 
 
 @trainable(compared_with_threshold(_minus_kernel_sum), gives="margins")
@@ -92,19 +94,24 @@ def svdd(A: Dataset, fracrej: Any = 0.1, sigma: float = 5) -> State:
     T, sigma = training_targets(A, fracrej, "svdd"), positive(sigma, "sigma", "svdd")
     if not 0 <= accepted <= 1:
         raise ValueError(f"svdd cannot accept a fraction {accepted} of the outliers; give a number from 0 to 1.")
-    rows: Ints = targets_and_examples(A)
-    A = A.take(rows)
-    learned = _fit(A, fracrej, accepted, sigma)
+    rows = targets_and_examples(A)
+    A = A.take(rows) if len(rows) < len(A) else A
+    sphere = _sphere(A, fracrej, accepted, sigma)
+
+    def fit(part: Dataset) -> State:
+        return _centre(part, _sphere(part, fracrej, accepted, sigma), sigma)
+
     if are_independent(T):
-        beta, kernel = np.zeros(len(A)), _radial_kernel(A.data, sigma)
-        beta[learned["support"]] = learned["weights"]
-        held_out = -sums_without_each(kernel, beta, *_bounds(A, fracrej, accepted), "svdd")[are_targets(A.rows)]
+        held_out = -sphere.sums_without_each()[are_targets(A.rows)]
     else:
-        held_out = cross_validated(A, lambda part: _fit(part, fracrej, accepted, sigma), _minus_kernel_sum)
-    state = thresholded(learned | {"support": rows[learned["support"]]}, _minus_kernel_sum, T.data, held_out, fracrej)
-    if not state["threshold"]:
+        held_out = cross_validated(A, fit, _minus_kernel_sum)
+    # A threshold at a sum of zero would accept objects however far, so those who resemble no others cannot set it.
+    alone = held_out >= 0
+    if alone.all() or alone.sum() > (fracrej + _MOST_EXCESS) * len(T) + 1:
         raise _unfit_sigma(T.data, sigma, "small")
-    return state
+    held_out[alone] = held_out[~alone].max()
+    learned = _centre(A, sphere, sigma) | {"support": rows[sphere.beta != 0]}
+    return thresholded(learned, _minus_kernel_sum, T.data, held_out, fracrej)
 
 
 @fixed(exempt={"batch": "generates objects around a whole set"})
@@ -132,6 +139,6 @@ def _enclosing_sphere(X: Floats) -> tuple[Floats, float]:
     from_first = squared_distances(X, X[:1])[:, 0]
     if not from_first.any():
         raise ValueError("gendatout needs a sphere around the targets, but they are all equal; add other targets.")
-    beta = smallest_sphere(kernel, np.zeros(len(X)), np.ones(len(X)), from_first, from_first.max() / 1000, "gendatout")
-    centre = X[0] + beta @ (X - X[0])
+    sphere = Sphere(kernel, np.zeros(len(X)), np.ones(len(X)), from_first, from_first.max() / 1000, "gendatout")
+    centre = X[0] + sphere.weights @ (X - X[0])
     return centre, float(np.sqrt(squared_distances(X, centre[None]).max()))

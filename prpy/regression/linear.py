@@ -19,11 +19,12 @@ __all__ = ["lassor", "linearr", "ridger"]
 
 
 def _powers(X: Floats, n: int) -> Floats:
-    return X if n == 1 else np.hstack([X**power for power in range(1, n + 1)])
+    return np.hstack([X**power for power in range(1, n + 1)])
 
 
 def _prediction(w: Trained, A: Dataset) -> Floats:
-    return np.asarray(_powers(A.data, len(w.weights) // A.shape[1]) @ w.weights + w.bias)
+    X = _powers(A.data - w.origin, int(w.n)) if "origin" in w.state else A.data
+    return np.asarray(X @ w.weights + w.bias)
 
 
 def _fit(
@@ -48,12 +49,18 @@ def _fit(
 def linearr(A: Dataset, reg: float = 0, n: int = 1) -> State:
     """Least-squares regression on the powers 1 to `n` of each feature. `reg` penalises the squared weights and bias.
 
+    For n > 1 the powers are those of x - `w.origin`, which without `reg` is the mean and else zero.
+
     >>> w = gendatr([0, 1, 2, 3], [1, 2, 5, 10]) * linearr(0, 2)
     >>> (np.array([[4]]) * w).round(6)
     array([[17.]])
     """
     n = whole_number(n, 1, "n", "linearr")
-    return _fit(_powers(A.data, n), A, ridge, reg, "linearr", penalised_bias=True)
+    if n == 1:
+        return _fit(A.data, A, ridge, reg, "linearr", penalised_bias=True)
+    # Powers far from the origin are nearly dependent. A shift changes no prediction, but it would change a penalty.
+    origin = np.zeros(A.shape[1]) if reg else A.data.mean(axis=0)
+    return _fit(_powers(A.data - origin, n), A, ridge, reg, "linearr", penalised_bias=True) | {"origin": origin}
 
 
 @trainable(_prediction, takes="targets")
