@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import scipy
 
-from prpy.core.arrays import Floats, Mask, row_blocks
+from prpy.core.arrays import Floats, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.memory import require_memory
 from prpy.core.threads import in_threads
@@ -31,16 +31,20 @@ def feature_scales(X: Floats, if_constant: float | Floats = 1.0) -> Floats:
     return np.where(variances > 0, np.sqrt(variances), if_constant)
 
 
-def _members(A: Dataset) -> Mask:
-    return np.asarray(A.nlab == np.arange(len(A.lablist))[:, None])
+def _class_sums(A: Dataset, X: Floats) -> Floats:
+    classes = len(A.lablist)
+    if classes * len(A) < 1 << 15:  # a sparse matrix takes longer to build than this product does
+        return np.asarray((A.nlab == np.arange(classes)[:, None]) @ X)
+    return np.asarray(scipy.sparse.csc_array((np.ones(len(A)), A.nlab, np.arange(len(A) + 1)), (classes, len(A))) @ X)
 
 
 def class_means(A: Dataset) -> tuple[Floats, Floats]:
     """The mean of each class of a labelled set, and each object minus its class mean."""
     X, nlab = A.data, A.nlab
     deviations = X - X[0]  # exactly zero in a constant feature
-    means = _members(A) @ deviations / A.class_sizes[:, None]
-    deviations -= means.take(nlab, axis=0)
+    means = _class_sums(A, deviations) / A.class_sizes[:, None]
+    for rows in row_blocks(len(X), X.shape[1], 1 << 16):
+        deviations[rows] -= means.take(nlab[rows], axis=0)
     return means + X[0], deviations
 
 
@@ -53,7 +57,7 @@ def pooled_covariance(A: Dataset, deviations: Floats) -> Floats:
 def class_variances(A: Dataset, deviations: Floats) -> Floats:
     """A row of unbiased variances for each class. It overwrites `deviations`."""
     squares = np.square(deviations, out=deviations)
-    return np.asarray(_members(A) @ squares / np.maximum(A.class_sizes - 1, 1)[:, None])
+    return np.asarray(_class_sums(A, squares) / np.maximum(A.class_sizes - 1, 1)[:, None])
 
 
 def class_covariances(A: Dataset, deviations: Floats, user: str) -> Floats:
@@ -90,18 +94,26 @@ def whitening(G: Floats) -> tuple[Floats, float]:
     if G.ndim == 1:
         roots = np.sqrt(G)
         return np.divide(1, roots, out=np.zeros_like(G), where=G > 0), _log_peak(roots[G > 0])
-    return _regular_whitening(G) or _pseudo_whitening(G)
+    regular = _regular_whitenings(G[None])
+    return (regular[0][0], float(regular[1][0])) if regular else _pseudo_whitening(G)
 
 
-def _regular_whitening(G: Floats) -> tuple[Floats, float] | None:
-    scale = np.sqrt(G.diagonal())
-    if not scale.all():
+def _regular_whitenings(covariances: Floats, rounding: float | Floats = 0) -> tuple[Floats, Floats] | None:
+    """`whitening` of each matrix by its Cholesky factor, or None if any is singular or has a variance of `rounding`."""
+    variances, lapack = covariances.diagonal(axis1=1, axis2=2), scipy.linalg.lapack
+    if (variances <= rounding).any():
         return None
-    factor, failed = scipy.linalg.lapack.dpotrf(G / scale / scale[:, None])
-    roots = factor.diagonal()
-    if failed or roots.min() ** 2 <= _SINGULAR * len(G):
+    whiteners = np.empty_like(covariances)
+    for W, G in zip(whiteners, covariances, strict=True):
+        factor, failed = lapack.dpotrf(G)
+        if failed:
+            return None
+        W[:] = lapack.dtrtri(factor)[0]
+    # The variance of each feature that those before it leave unexplained.
+    residuals = whiteners.diagonal(axis1=1, axis2=2) ** -2.0
+    if (residuals <= _SINGULAR * variances.shape[1] * variances).any():
         return None
-    return scipy.linalg.lapack.dtrtri(factor)[0] / scale[:, None], _log_peak(roots * scale)
+    return whiteners, np.log(2 * np.pi * residuals).sum(axis=1) / -2
 
 
 def _pseudo_whitening(G: Floats) -> tuple[Floats, float]:
@@ -128,18 +140,15 @@ def class_whitenings(means: Floats, covariances: Floats) -> tuple[Floats, Floats
     Directions in which no two objects differ are left out. In those where only a class does not vary, it borrows the
     mean variance that all classes have there.
     """
-    pooled = covariances.sum(axis=0) / len(means)
-    spread = means - means[0]
-    spread -= spread.sum(axis=0) / len(means)
+    rounding = (PERFECT * (means.max(axis=0) - means.min(axis=0))) ** 2
+    if covariances.ndim == 3 and (regular := _regular_whitenings(covariances, rounding)):
+        return regular
+    pooled, spread = covariances.sum(axis=0) / len(means), centred(means)[1]
     if pooled.ndim == 1:
         floor = PERFECT * (spread**2).max(axis=0)
         variances = np.where(covariances > PERFECT * floor, covariances, np.maximum(pooled, floor))
-        return _stacked([whitening(row) for row in variances])
-    rounding = PERFECT**2 * (spread**2).max(axis=0)
-    if (covariances.diagonal(axis1=1, axis2=2) > rounding).all():
-        regular = [found for G in covariances if (found := _regular_whitening(G))]
-        if len(regular) == len(means):
-            return _stacked(regular)
+        whiteners, log_peaks = zip(*map(whitening, variances), strict=True)
+        return np.array(whiteners), np.array(log_peaks)
     axes, _, log_scale = _principal_axes(pooled + spread.T @ spread / len(means))
     values, vectors = np.linalg.eigh(axes.T @ covariances @ axes)
     directions = axes @ vectors
@@ -151,17 +160,13 @@ def class_whitenings(means: Floats, covariances: Floats) -> tuple[Floats, Floats
     return directions / roots[:, None], np.array([_log_peak(row) for row in roots]) - log_scale
 
 
-def _stacked(whitenings: list[tuple[Floats, float]]) -> tuple[Floats, Floats]:
-    return np.array([W for W, _ in whitenings]), np.array([peak for _, peak in whitenings])
-
-
 def whitened(X: Floats, W: Floats) -> Floats:
     return X @ W if W.ndim == 2 else X * W
 
 
 def log_normal_densities(X: Floats, means: Floats, whiteners: Floats, log_peaks: Floats) -> Floats:
     """A column for each normal density, given as by `class_whitenings`."""
-    squares = np.empty((len(X), len(means)))
+    squares = np.empty((len(X), len(means)), order="F")  # sums over a few columns are much faster so
 
     def fill(rows: slice) -> None:
         for column, (mean, W) in enumerate(zip(means, whiteners, strict=True)):

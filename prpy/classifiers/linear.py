@@ -91,9 +91,7 @@ def loglc(A: Dataset) -> State:
     array([[1. , 0. ],
            [0.5, 0.5]])
     """
-    mean, X = centred(A.data)
-    signs = class_signs(A)
-    weights, bias = logistic_weights(X, signs)
+    weights, bias = logistic_weights(A.data, class_signs(A))
     odds = log_prior(A) - np.log(np.maximum(1 - A.prior, np.finfo(float).tiny))
     to_priors = odds - np.log(A.class_sizes / (len(A) - A.class_sizes))
-    return discriminants(weights, bias - mean @ weights + to_priors[: len(bias)])
+    return discriminants(weights, bias + to_priors[: len(bias)])

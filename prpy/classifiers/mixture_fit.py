@@ -2,22 +2,49 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from prpy.classifiers.covariance import centred, class_whitenings, feature_scales, log_normal_densities, regularised
-from prpy.clustering.kmeans import k_means
 from prpy.core.arrays import Floats, Ints, counted, log_sum_exp
 from prpy.core.feedback import warn
 from prpy.core.memory import require_memory
 
 _SMALLEST_GAIN = 1e-4  # in the mean log likelihood
 _MOST_STEPS = 1000
+_STARTS = 3
+_SAMPLE = 2000
 
 
-@dataclass(frozen=True, eq=False)
-class Mixture:
+def first_components(X: Floats, k: int, rng: np.random.Generator) -> Ints:
+    """Rough clusters, counting from 0: the tightest of a few short k-means runs. There may be fewer than k."""
+    vq, X = scipy.cluster.vq, X - X[0]
+    sample = X if len(X) <= max(_SAMPLE, 50 * k) else X[rng.choice(len(X), max(_SAMPLE, 50 * k), replace=False)]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # it is about empty clusters
+        runs = [
+            vq.kmeans2(sample, _spread(sample, k, rng), 5, minit="matrix", check_finite=False) for _ in range(_STARTS)
+        ]
+    means = min(runs, key=lambda run: np.square(sample - run[0][run[1]]).sum())[0]
+    return np.unique(vq.vq(X, means, check_finite=False)[0], return_inverse=True)[1]
+
+
+def _spread(X: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """Up to k different objects, each drawn in proportion to its squared distance from those before (k-means++)."""
+    chosen, squares = [int(rng.integers(len(X)))], np.full(len(X), np.inf)
+    while len(chosen) < k:
+        totals = np.minimum(squares, np.square(X - X[chosen[-1]]).sum(axis=1), out=squares).cumsum()
+        if not totals[-1]:
+            break
+        chosen.append(int(totals.searchsorted(rng.random() * totals[-1], "right")))
+    return X[chosen]
+
+
+class Mixture(NamedTuple):
     shares: Floats
     means: Floats
     covariances: Floats
@@ -42,7 +69,7 @@ class MixtureFit:
         """Started from k-means on the standardised features, so that their units do not matter."""
         if k > len(X):
             raise ValueError(f"{self.user} cannot fit {k} components to {counted(len(X), 'object')}; ask for fewer.")
-        start = k_means(centred(X)[1] / feature_scales(X), k, rng, self.user)[0] if k > 1 else np.zeros(len(X), int)
+        start = first_components(X / feature_scales(X), k, rng) if k > 1 else np.zeros(len(X), int)
         mixture = self.started_from(X, start)
         if len(mixture.shares) < k:
             warn(f"{self.user} keeps {len(mixture.shares)} of {k} components: the others were left without objects.")
@@ -53,31 +80,39 @@ class MixtureFit:
         count, features = int(component.max()) + 1, X.shape[1]
         require_memory(32 * count * features**2, f"{self.user} on {features} features", "Put pcam before it.")
         centre, X = centred(X)
-        mixture, likelihood = self._estimated(X, np.eye(count)[component]), -np.inf
-        for _ in range(_MOST_STEPS if count > 1 else 0):
-            logs = mixture.log_joint(X)
-            totals = log_sum_exp(logs)
-            soft = self.labtype == "soft"
-            mixture = self._estimated(X, np.exp(logs - totals) if soft else np.eye(logs.shape[1])[logs.argmax(axis=1)])
-            gain, likelihood = totals.sum() / len(X) - likelihood, totals.sum() / len(X)
-            if abs(gain) < _SMALLEST_GAIN:
-                break
-        else:
-            if count > 1:
-                warn(f"{self.user} had not settled after {_MOST_STEPS} steps; ask for fewer components, or regularise.")
+        mixture = self._estimated(X, np.eye(count)[component])
+        mixture = self._settled(X, mixture) if count > 1 else mixture
         return Mixture(mixture.shares, mixture.means + centre, mixture.covariances)
 
+    def _settled(self, X: Floats, mixture: Mixture) -> Mixture:
+        likelihoods, soft = [], self.labtype == "soft"
+        for _ in range(_MOST_STEPS):
+            logs = mixture.log_joint(X)
+            totals = log_sum_exp(logs)
+            mixture = self._estimated(X, np.exp(logs - totals) if soft else np.eye(logs.shape[1])[logs.argmax(axis=1)])
+            likelihoods.append(float(totals.sum()) / len(X))
+            # Regularised steps can also alternate between two fits.
+            if any(abs(likelihoods[-1] - before) < _SMALLEST_GAIN for before in likelihoods[-3:-1]):
+                return mixture
+        warn(f"{self.user} had not settled after {_MOST_STEPS} steps; ask for fewer components, or regularise.")
+        return mixture
+
     def _estimated(self, X: Floats, memberships: Floats) -> Mixture:
+        """For X with mean zero."""
         sizes = memberships.sum(axis=0)
-        memberships, sizes = memberships.T[sizes >= 0.5], sizes[sizes >= 0.5]
-        means = memberships @ X / sizes[:, None]
+        if sizes.min() < 0.5:
+            memberships, sizes = memberships[:, sizes >= 0.5], sizes[sizes >= 0.5]
+        means = memberships.T @ X / sizes[:, None]
         scatters = np.empty((len(sizes), X.shape[1], X.shape[1]))
-        for scatter, mean, roots in zip(scatters, means, np.sqrt(memberships), strict=True):
+        for scatter, mean, roots in zip(scatters, means, np.sqrt(memberships.T), strict=True):
             weighted = X - mean
             weighted *= roots[:, None]
             np.matmul(weighted.T, weighted, out=scatter)
         # The object that a mean costs is given back with the pooled covariance, so that no component can collapse.
-        scatters += scatters.sum(axis=0) / max(1, len(X) - len(sizes))
+        pooled, between = scatters.sum(axis=0) / max(1, len(X) - len(sizes)), sizes @ means**2 / len(X)
+        if len(sizes) > 1:  # components that each take one value of a discrete feature would be spikes
+            pooled.flat[:: len(pooled) + 1] += (pooled.diagonal() < 1e-12 * between) * between
+        scatters += pooled
         covariances = scatters / sizes[:, None, None]
         if self.r or self.s or self.m is not None:
             covariances = np.array([regularised(G, self.r, self.s, self.m, self.user) for G in covariances])

@@ -29,7 +29,7 @@ def _mixture_state(A: Dataset, counts: Any, fit: MixtureFit, rng: Seed) -> State
         )
     counts = [whole_number(k, 1, "the components", fit.user) for k in np.resize(counts, classes).tolist()]
     mixtures = [fit.of_size(A.data[A.nlab == label], k, stream) for label, k in enumerate(counts)]
-    shares, means, covariances = (np.concatenate([vars(x)[name] for x in mixtures]) for name in vars(mixtures[0]))
+    shares, means, covariances = map(np.concatenate, zip(*mixtures, strict=True))
     nlab = np.repeat(np.arange(classes), [len(mixture.shares) for mixture in mixtures])
     whiteners, log_peaks = class_whitenings(means, covariances)
     components = {"prior": shares * A.prior[nlab], "nlab": nlab, "means": means, "covariances": covariances}

@@ -6,6 +6,7 @@ import numpy as np
 
 from prpy.classifiers.covariance import (
     PERFECT,
+    centred,
     class_covariances,
     class_means,
     class_variances,
@@ -29,7 +30,12 @@ _RANGES = {"r": (1e-8, 0.5), "s": (1e-8, 0.5)}
 
 
 def linear_scores(w: Trained, A: Dataset) -> Floats:
-    scores: Floats = A.data @ w.weights
+    weights = w.weights
+    scores = np.empty((len(A), weights.shape[1]), order="F")
+    if weights.shape[1] == 2 and np.array_equal(weights[:, 0], -weights[:, 1]):
+        np.negative(np.matmul(A.data, weights[:, 0], out=scores[:, 0]), out=scores[:, 1])
+    else:
+        np.matmul(weights.T, A.data.T, out=scores.T)
     scores += w.bias
     return scores
 
@@ -50,9 +56,11 @@ def _linear_state(A: Dataset, means: Floats, covariance: Floats) -> State:
     variances = np.einsum("ii->i", covariance) if covariance.ndim == 2 else covariance  # a view
     np.copyto(variances, PERFECT * between, where=variances < PERFECT**2 * between)
     whitener, log_peak = whitening(covariance)
-    centre = A.prior @ means
-    whitened_means = whitened(means - centre, whitener)
+    centre, offsets = centred(means)
+    whitened_means = whitened(offsets, whitener)
     weights = whitened(whitened_means, whitener.T).T
+    if len(means) == 2:
+        weights[:, 1] = -weights[:, 0]  # exactly, so that one product serves both
     bias = log_prior(A) - (whitened_means**2).sum(axis=1) / 2 - centre @ weights
     density = {"centre": centre, "whitener": whitener, "log_peak": log_peak}
     return {"means": means, "covariance": covariance, "weights": weights, "bias": bias, **density}

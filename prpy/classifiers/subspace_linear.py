@@ -16,7 +16,7 @@ _RANGES = {"n": (0.3, 0.999)}
 
 def _in_subspace(A: Dataset, projection: TrainableFunction, n: float) -> State:
     axes, means = projection.definition.function(A, n)["rot"], class_means(A)[0]
-    centre = A.prior @ means
+    centre = means.mean(axis=0)  # as ldc has it
     fitted = ldc.definition.function(A.with_data((A.data - centre) @ axes))
     weights = axes @ fitted["weights"]
     density = {"centre": centre, "whitener": axes @ fitted["whitener"], "log_peak": fitted["log_peak"]}

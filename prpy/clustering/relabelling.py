@@ -9,9 +9,8 @@ import numpy as np
 
 from prpy.classifiers.covariance import class_whitenings
 from prpy.classifiers.linear import nmc
-from prpy.classifiers.mixture_fit import MixtureFit, check_labtype
+from prpy.classifiers.mixture_fit import MixtureFit, check_labtype, first_components
 from prpy.classifiers.normal import qdc
-from prpy.clustering.kmeans import k_means
 from prpy.clustering.partition import Partition, check_count
 from prpy.core.arrays import Ints
 from prpy.core.dataset import Dataset
@@ -39,7 +38,7 @@ def _first_clusters(A: Dataset, k: int | None, rng: np.random.Generator) -> Ints
     """Counting from 0; an unlabeled object has -1."""
     if k is None and np.count_nonzero(A.class_sizes) > 1:
         return np.asarray(np.where(A.nlab < 0, -1, (A.class_sizes > 0).cumsum()[A.nlab] - 1))
-    return k_means(A.data, check_count(2 if k is None else k, len(A), "clusters", "emclust", 2), rng, "emclust")[0]
+    return first_components(A.data, check_count(2 if k is None else k, len(A), "clusters", "emclust", 2), rng)
 
 
 def _trained(A: Dataset, cluster: Ints, classifier: Mapping, seed: int) -> Trained:
@@ -82,7 +81,7 @@ def emclust(
 ) -> ClassifiedPartition:
     """Cluster by retraining the untrained classifier `w_clust` on its own labels; with `nmc`, the default, k-means.
 
-    It starts from `k` k-means clusters, else from the classes of A, else from two. With `labtype='soft'` and `qdc` or
+    It starts from `k` rough clusters, else from the classes of A, else from two. With `labtype='soft'` and `qdc` or
     `udc` it is expectation-maximisation for a normal mixture. The result's `.mapping` labels new objects.
 
     >>> clusters = emclust(prdataset([[0], [1], [2], [10], [12]], [1, 1, 2, 2, 2]))
