@@ -39,7 +39,8 @@ def _embedding(spectrum: Spectrum, values: Floats, vectors: Floats, origin: int 
 
 def _coordinates(w: Trained, D: DisDataset) -> Floats:
     values = distances_for(D, w.definition.name)
-    return np.vstack([(values[rows] ** 2 - w.to_origin) @ w.weights for rows in row_blocks(*values.shape, 1 << 19)])
+    blocks = row_blocks(len(D), D.shape[1], 1 << 19)
+    return np.vstack([(values[rows] ** 2 - w.to_origin) @ w.weights for rows in blocks])
 
 
 def _some_directions(w: Trained, outputs: Ints) -> State:

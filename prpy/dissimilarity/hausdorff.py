@@ -23,7 +23,7 @@ def hausdorff(directed: bool, modified: bool, *, threshold: float = False) -> Me
 
 def refuse_likely_images(objects: Array) -> None:
     """An image and a set of points are both tables, so where either is likely the user must say which."""
-    shapes = {getattr(item, "shape", ()) for item in objects}
+    shapes: set[tuple[int, ...]] = {getattr(item, "shape", ()) for item in objects}
     if len(shapes) == 1 and len(shape := shapes.pop()) == 2 and shape[1] > 3 and len(objects) > 1:
         raise ValueError(
             f"proxm cannot tell whether these {shape[0]}x{shape[1]} arrays are images or sets of points. Give "
@@ -47,7 +47,8 @@ def _between_points(sets: list[Floats], others: list[Floats], modified: bool, to
     (points, starts), leaves = packed(sets), [_in_leaves(y) for y in others]
 
     def measure(rows: Ints, columns: Ints) -> Floats:
-        return np.column_stack([nearest_points(points, starts, rows, *leaves[j], modified) for j in columns])
+        chosen = [leaves[j] for j in columns.tolist()]
+        return np.column_stack([nearest_points(points, starts, rows, *others, modified) for others in chosen])
 
     return in_lanes(measure, len(sets), np.arange(len(others)), todo, 64 * points.size / len(sets))
 

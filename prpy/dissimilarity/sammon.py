@@ -33,8 +33,9 @@ def _placed(w: Trained, D: DisDataset) -> Floats:
     from prpy.dissimilarity.matrix_kernels import place
 
     distances, anchors = distances_for(D, "mds"), np.ascontiguousarray(w.configuration.T / w.unit)
-    blocks = row_blocks(*distances.shape, _PAIRS_IN_A_TASK)
-    return np.vstack(in_threads(lambda rows: place(anchors, *_weighted(distances[rows], w.unit, w.q)), blocks)) * w.unit
+    blocks = row_blocks(len(distances), distances.shape[1], _PAIRS_IN_A_TASK)
+    points = in_threads(lambda rows: place(anchors, *_weighted(distances[rows], w.unit, w.q)), blocks)
+    return np.vstack(points) * float(w.unit)
 
 
 @trainable(_placed, takes="dissimilarities", shows="configuration")
@@ -85,7 +86,7 @@ def _start(distances: Floats, k: Any, init: str, rng: Seed) -> Floats:
 def _minimised(start: Floats, distances: Floats, weights: Floats, etol: float, maxiter: int) -> tuple[Floats, float]:
     from prpy.dissimilarity.matrix_kernels import stress_of_rows
 
-    blocks = row_blocks(*distances.shape, _PAIRS_IN_A_TASK)
+    blocks = row_blocks(len(distances), distances.shape[1], _PAIRS_IN_A_TASK)
     # Each object moves in a unit that suits the weight on it; L-BFGS then needs far fewer steps when q is not zero.
     units = 1 / np.sqrt(np.maximum(weights.sum(axis=1), 1e-12 * weights.max() or 1))
 

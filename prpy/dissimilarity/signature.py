@@ -32,6 +32,14 @@ def negative_directions(A: Dataset) -> Mask:
     return np.char.startswith(A.featlab.astype(str), "pe-")
 
 
+def holds_vectors(A: Dataset) -> bool:
+    """Whether A is features or embedded objects, and not a square matrix or a part of one."""
+    if A.is_raw or isinstance(A, DisDataset):
+        return False
+    is_embedded = A.featlab is not None and np.char.startswith(A.featlab.astype(str)[:, None], ["pe+", "pe-"]).any()
+    return bool(is_embedded or (A.column_ids is None and len(A) != A.shape[1]))
+
+
 def mapping_as_objects(*args: Any) -> tuple[Any, ...]:
     """Lets a trained embedding stand for its training objects, as the mapping and the steps after it place them."""
     if not args or not isinstance(args[0], Trained):

@@ -14,6 +14,16 @@ from prpy.core.memory import require_memory
 _AMOUNT = r"(\d*\.?\d*)"
 
 
+def inner_products(distances: Floats, origin: int | None = None) -> tuple[Floats, Floats]:
+    """B about the mean or about one object, and the squared dissimilarities of that origin, up to a constant."""
+    products = np.square(distances, order="C")
+    to_origin = products.mean(axis=0) if origin is None else products[origin].copy()
+    products -= to_origin
+    products -= (to_origin - (to_origin.mean() if origin is None else to_origin[origin]))[:, None]
+    products *= -0.5
+    return products, to_origin
+
+
 class Spectrum:
     """All eigenvalues of B, largest first, with those within rounding of zero at zero; eigenvectors on request.
 
@@ -23,11 +33,7 @@ class Spectrum:
     def __init__(self, distances: Floats, origin: int | None = None) -> None:
         count = len(distances)
         require_memory(32 * count**2, f"Embedding {count} objects", "Train on fewer; the mapping places the others.")
-        products = np.square(distances, order="C")
-        self.to_origin = products.mean(axis=0) if origin is None else products[origin].copy()
-        products -= self.to_origin
-        products -= (self.to_origin - (self.to_origin.mean() if origin is None else self.to_origin[origin]))[:, None]
-        products *= -0.5
+        products, self.to_origin = inner_products(distances, origin)
         self.reflectors, *self.bands, self.factors, _ = scipy.linalg.lapack.dsytrd(
             products.T, lower=1, lwork=64 * count, overwrite_a=1
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prpy.core.arrays import Floats, row_blocks
+from prpy.core.arrays import Floats, Mask, row_blocks
 from prpy.core.construct import as_dissimilarities, as_square
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
@@ -90,7 +90,7 @@ def distances_for(D: DisDataset, user: str) -> Floats:
         i, j = np.unravel_index(values.argmin(), values.shape)
         raise ValueError(
             f"{user} needs dissimilarities that are not negative, but object {i} has {values[i, j]:g} in column {j}. "
-            "Convert similarities with simdataset, or add a constant."
+            "Convert similarities with score2dis, or add a constant."
         )
     return np.maximum(values, 0)
 
@@ -98,10 +98,19 @@ def distances_for(D: DisDataset, user: str) -> Floats:
 def symmetric_distances_for(D: DisDataset, user: str) -> Floats:
     """The values of D, which must be square, and symmetric up to rounding."""
     values = distances_for(as_square(D, user), user)
-    if not D.source.symmetric and (pair := _unequal_pair(values)):
+    require_symmetry(D, user, "Put symavg before it, or makesym('min') or makesym('max').")
+    return values
+
+
+def require_symmetry(D: DisDataset, user: str, remedy: str) -> None:
+    if not D.source.symmetric and (pair := _unequal_pair(D.data)):
         i, j = pair
         raise ValueError(
-            f"{user} needs a symmetric matrix, but d({i}, {j}) is {values[i, j]:.8g} and d({j}, {i}) is "
-            f"{values[j, i]:.8g}. Put symavg before it, or makesym('min') or makesym('max')."
+            f"{user} needs a symmetric matrix, but d({i}, {j}) is {D.data[i, j]:.8g} and d({j}, {i}) is "
+            f"{D.data[j, i]:.8g}. {remedy}"
         )
-    return values
+
+
+def own_entries(D: DisDataset) -> Mask:
+    """Where an object meets itself: the diagonal, wherever slicing or joining has put it."""
+    return np.asarray(D.ids[:, None] == D.prototypes.ids)

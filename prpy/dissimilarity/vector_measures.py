@@ -111,24 +111,21 @@ _BINARY = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yu
 _OF_SCIPY = ("braycurtis", "canberra", "chebyshev", "hamming", "jensenshannon", *_BINARY)
 
 WITH_PARAMETER = (polynomial, homogeneous, exponential, radial_basis, sigmoid, distance, minkowski)
-VECTOR_MEASURES: dict[str, Callable[[Floats, Floats, float], Floats]] = {
-    name: function
-    for names, function in {
-        ("p", "polynomial"): polynomial,
-        ("h", "homogeneous"): homogeneous,
-        ("e", "exponential"): exponential,
-        ("r", "radial_basis"): radial_basis,
-        ("s", "sigmoid"): sigmoid,
-        ("d", "distance"): distance,
-        ("m", "minkowski"): minkowski,
-        ("c", "city-block", "cityblock"): city_block,
-        ("o", "cosine"): cosine,
-        ("n", "ndiff"): ndiff,
-        ("g", "hellinger"): hellinger,
-        ("euclidean",): lambda X, Y, p: distance(X, Y, 1),
-        ("sqeuclidean",): lambda X, Y, p: distance(X, Y, 2),
-        ("correlation",): correlation,
-        **{(metric,): partial(_scipy_metric, metric) for metric in _OF_SCIPY},
-    }.items()
-    for name in names
+_BY_NAMES: dict[tuple[str, ...], Callable[[Floats, Floats, float], Floats]] = {
+    ("p", "polynomial"): polynomial,
+    ("h", "homogeneous"): homogeneous,
+    ("e", "exponential"): exponential,
+    ("r", "radial_basis"): radial_basis,
+    ("s", "sigmoid"): sigmoid,
+    ("d", "distance"): distance,
+    ("m", "minkowski"): minkowski,
+    ("c", "city-block", "cityblock"): city_block,
+    ("o", "cosine"): cosine,
+    ("n", "ndiff"): ndiff,
+    ("g", "hellinger"): hellinger,
+    ("euclidean",): lambda X, Y, p: distance(X, Y, 1),
+    ("sqeuclidean",): lambda X, Y, p: distance(X, Y, 2),
+    ("correlation",): correlation,
+    **{(metric,): partial(_scipy_metric, metric) for metric in _OF_SCIPY},
 }
+VECTOR_MEASURES = {name: function for names, function in _BY_NAMES.items() for name in names}
