@@ -44,9 +44,9 @@ class SharedMeasurements:
                 table = measured(A, A, step.params)
                 self.tables[key] = Premeasured(table.stored() if self.at_once else table)
             return step.with_params(type=self.tables[key])
-        if not step.definition.passes_rows:
-            return step
-        return step.with_params(**{name: self._within(value, before) for name, value in step.params.items()})
+        # The kernel of svc or kernelc gets the objects as they are too.
+        names = [name for name in step.params if step.definition.passes_rows or name == "kernel"]
+        return step.with_params(**{name: self._within(step.params[name], before) for name in names})
 
     def _within(self, value: Any, before: tuple[Mapping, ...]) -> Any:
         if isinstance(value, list):
