@@ -151,7 +151,7 @@ def test_discheck_counts_what_is_wrong():
     M[0, 1], M[5, 2], M[3, 4], M[6, 7], M[7, 6], M[9, 8], M[9, 9] = np.nan, np.inf, -2, 0, 0, 0, 1
     check = discheck(disdataset(M, labels))
     assert (check.missing, check.negative, check.zero_pairs, check.diagonal) == (2, 1, 2, 1)
-    assert not check and not check.similarities and np.isnan(+check).sum() == 1
+    assert not check and not check.similarities and check.nef is None and check.nne is not None
 
 
 @pytest.mark.parametrize("diagonal", [0, np.nan, 1000])

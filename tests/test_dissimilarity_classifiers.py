@@ -107,9 +107,9 @@ def test_fdsc_is_a_classifier_on_normalised_distances():
     v = scalem(T, "variance")
     by_hand = T * (v * proxm(R * v, "m", 3) * disnorm * knnc(3))
     assert np.allclose(S * fdsc(T, R, scalem("variance"), "m", 3, knnc(3)), S * by_hand)
-    assert np.allclose(S * (T * fdsc(bayesl)), S * (T * (proxm * bayesl)))
+    assert np.allclose(S * (T * fdsc(bayesl)) * classc, S * (T * (proxm * bayesl)) * classc)
     R, rest = gendat(T, 0.2, rng=3)
-    assert np.allclose(S * fdsc(T, 0.2, classf=bayesl, rng=3), S * (rest * (proxm(R) * bayesl)))
+    assert np.allclose(S * fdsc(T, 0.2, classf=bayesl, rng=3) * classc, S * (rest * (proxm(R) * bayesl)) * classc)
 
 
 def test_validation_refuses_a_representation_set_that_it_holds_out():

@@ -12,6 +12,7 @@ from prpy.core.construct import as_dissimilarities, disdataset
 from prpy.core.disdataset import DisDataset
 from prpy.core.functions import fixed
 from prpy.core.results import Result
+from prpy.core.sources import Stored
 from prpy.core.tables import Table
 from prpy.dissimilarity.geometry import nef
 from prpy.dissimilarity.similarities import score2dis
@@ -190,7 +191,9 @@ def _directions(D: DisDataset) -> dict[str, Any]:
     return {
         "symmetric": bool((np.abs(forward - backward) <= rounding).all()),
         "asymmetry": float(relative_skew(forward, backward).sum() / max(1, (both | own_entries(D)).sum())),
-        "coefficient": asymmetry_coefficient(D) if has_coefficient else None,
+        "coefficient": asymmetry_coefficient(DisDataset.on(Stored(forward, square=True), D, D.prototypes))
+        if has_coefficient
+        else None,
     }
 
 

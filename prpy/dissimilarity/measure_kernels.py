@@ -152,3 +152,44 @@ def _nearest_in_leaf(points: Floats, p: int, others: Floats, box: int, squares: 
     for k in range(count):
         nearest = squares[k] if squares[k] < nearest else nearest
     return nearest
+
+
+TILE = 4
+_STRIP = 256
+
+
+@compiled()
+def city_blocks(objects: Floats, others: Floats, start: int, stop: int, values: Floats) -> None:
+    """Rows start to stop against the columns of `others`, four objects and four features for each pass over a strip."""
+    sums = np.empty(TILE * _STRIP)
+    for first in range(0, others.shape[1], _STRIP):
+        offset, count = uint64(first), uint64(min(_STRIP, others.shape[1] - first))
+        for i in range(start, stop, TILE):
+            sums[:] = 0
+            for f in range(0, len(others), TILE):
+                a, b, c, d = (
+                    _four(objects, i, f),
+                    _four(objects, i + 1, f),
+                    _four(objects, i + 2, f),
+                    _four(objects, i + 3, f),
+                )
+                for k in range(count):
+                    j = offset + k
+                    y = others[f, j], others[f + 1, j], others[f + 2, j], others[f + 3, j]
+                    sums[k] += _apart(a, y)
+                    sums[k + uint64(_STRIP)] += _apart(b, y)
+                    sums[k + uint64(2 * _STRIP)] += _apart(c, y)
+                    sums[k + uint64(3 * _STRIP)] += _apart(d, y)
+            for row in range(TILE):
+                for k in range(count):
+                    values[i + row, offset + k] = sums[k + uint64(row * _STRIP)]
+
+
+@compiled(inline="always")
+def _four(objects: Floats, i: int, f: int) -> tuple[float, ...]:
+    return objects[i, f], objects[i, f + 1], objects[i, f + 2], objects[i, f + 3]
+
+
+@compiled(inline="always")
+def _apart(x: tuple[float, ...], y: tuple[float, ...]) -> float:
+    return (abs(x[0] - y[0]) + abs(x[1] - y[1])) + (abs(x[2] - y[2]) + abs(x[3] - y[3]))

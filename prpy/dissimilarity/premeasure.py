@@ -14,11 +14,12 @@ from prpy.dissimilarity.proximity import Premeasured, measured, proxm
 class SharedMeasurements:
     """Rewrites each `proxm` that only fixed steps precede so that it reads one table of all objects of A.
 
-    The table fills as it is read. With `at_once` it is filled here, as it must be before folds go to workers.
+    The table fills as it is read. With `at_once` it is filled before the folds go to workers, and a user's function
+    runs on `n_jobs` of them.
     """
 
-    def __init__(self, A: Dataset, at_once: bool) -> None:
-        self.A, self.at_once = A, at_once
+    def __init__(self, A: Dataset, at_once: bool, n_jobs: int | None = None) -> None:
+        self.A, self.at_once, self.n_jobs = A, at_once, n_jobs
         self.tables: dict[tuple[Any, ...], Premeasured] = {}
 
     def shared(self, mapping: Mapping, before: tuple[Mapping, ...] = ()) -> Mapping:
@@ -41,7 +42,8 @@ class SharedMeasurements:
             key = tuple(_settings(mapping) for mapping in (*before, step))
             if key not in self.tables:
                 A = sequence(*before).map(self.A) if before else self.A
-                table = measured(A, A, step.params)
+                workers = {"n_jobs": step.params["n_jobs"] or self.n_jobs} if callable(step.params["type"]) else {}
+                table = measured(A, A, step.params | workers)
                 self.tables[key] = Premeasured(table.stored() if self.at_once else table)
             return step.with_params(type=self.tables[key])
         # The kernel of svc or kernelc gets the objects as they are too.

@@ -46,11 +46,21 @@ def radial_basis(X: Floats, Y: Floats, p: float) -> Floats:
 
 
 def minkowski(X: Floats, Y: Floats, p: float) -> Floats:
+    if p in (1, 2):
+        return city_block(X, Y, p) if p == 1 else distance(X, Y, 1)
     return _by_scipy("minkowski", X, Y, p=p)
 
 
 def city_block(X: Floats, Y: Floats, p: float) -> Floats:
-    return minkowski(X, Y, 1)
+    from prpy.dissimilarity.measure_kernels import TILE, city_blocks
+
+    # Zeros fill the features and the objects up to whole tiles, and add nothing.
+    objects = np.zeros((len(X) + -len(X) % TILE, X.shape[1] + -X.shape[1] % TILE))
+    others, values = np.zeros((objects.shape[1], len(Y))), np.empty((len(objects), len(Y)))
+    objects[: len(X), : X.shape[1]], others[: X.shape[1]] = X, Y.T
+    tiles = row_blocks(len(objects) // TILE, TILE * others.size, 1 << 25)
+    in_threads(lambda at: city_blocks(objects, others, TILE * at.start, TILE * at.stop, values), tiles)
+    return values[: len(X)]
 
 
 def cosine(X: Floats, Y: Floats, p: float) -> Floats:
