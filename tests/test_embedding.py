@@ -18,13 +18,13 @@ def indefinite(n=30, seed=0):
     return asymmetric(n, seed=seed) * symavg
 
 
-@pytest.mark.parametrize("count", [8, 90])
+@pytest.mark.parametrize("count", [8, 90, 300])
 def test_classical_scaling_of_euclidean_distances_is_pca_also_for_new_objects(count, rng):
     X, new = rng.normal(size=(count, 4)) * [4, 3, 2, 1], rng.normal(size=(5, 4))
     _, singular, axes = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
     w = euclidean(X) * mds_cs(2)
     np.testing.assert_allclose(abs(euclidean(new, X) * w), abs((new - X.mean(axis=0)) @ axes[:2].T))
-    np.testing.assert_allclose(w.eigenvalues, np.pad(singular**2, (0, count - 4)))
+    np.testing.assert_allclose([*w.spectrum, w.scatter], [*singular[:2] ** 2, singular @ singular])
     np.testing.assert_allclose(+(euclidean(X) * w), +w, atol=1e-10)
 
 
@@ -35,6 +35,14 @@ def test_tiny_and_degenerate_matrices_embed_exactly(M, mapping):
     X = +(D * (D * mapping))
     assert X.shape == (len(D), 2)
     np.testing.assert_allclose(cdist(X, X), M, atol=1e-6)
+
+
+@pytest.mark.parametrize("shape, n", [((16, 16), 2), ((7, 7, 7), 3), ((400, 1), 3)])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
+def test_the_leading_directions_of_a_large_matrix_miss_no_repeated_eigenvalue(shape, n, metric):
+    grid = np.argwhere(np.ones(shape))
+    D = disdataset(cdist(grid, grid, metric))
+    np.testing.assert_allclose((D * mds_cs(n)).spectrum, getspectrum(D)[:n])
 
 
 def test_equal_eigenvalues_get_directions_of_their_own():

@@ -127,6 +127,14 @@ def test_scipy_metrics(metric, rng):
     np.testing.assert_allclose(X * proxm(Y, metric), cdist(X, Y, metric))
 
 
+@pytest.mark.parametrize("shape", [(1, 1, 1), (7, 600, 3), (130, 257, 66)])
+@pytest.mark.parametrize("p", [1, 2, 3])
+def test_minkowski_and_polynomial_for_any_shape(shape, p, rng):
+    X, Y = (rng.normal(size=(n, shape[2])) for n in shape[:2])
+    np.testing.assert_allclose(X * proxm(Y, "m", p), cdist(X, Y, "minkowski", p=p))
+    np.testing.assert_allclose(X * proxm(Y, "p", p + 2), (X @ Y.T + 1) ** (p + 2))
+
+
 @pytest.mark.parametrize("metric", ["seuclidean", "mahalanobis"])
 def test_a_spread_comes_from_the_training_set_alone_and_survives_pruning(metric, rng):
     X, Y = 9 * rng.normal(size=(5, 3)), rng.normal(size=(30, 3)) @ rng.normal(size=(3, 3))

@@ -26,7 +26,7 @@ from prpy.core.threads import in_threads
 from prpy.dissimilarity import vector_measures
 from prpy.dissimilarity.measures import measure_of
 from prpy.dissimilarity.proximity import proxm
-from prpy.dissimilarity.symmetry import _unequal_pair as unequal_pair
+from prpy.dissimilarity.symmetry import unequal_pair as unequal_pair
 
 LINEAR = proxm("p", 1)
 _POLYNOMIALS = (vector_measures.polynomial, vector_measures.homogeneous)

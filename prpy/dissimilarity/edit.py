@@ -36,20 +36,22 @@ def _edited(costs: list[int], unit: float, X: Array, Y: Array, todo: Mask | None
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    if all(isinstance(item, str) for item in (*X, *Y)):
+    if {*map(type, X), *map(type, Y)} == {str}:
         words, others = X.tolist(), Y.tolist()
     else:
         words, others = converted(partial(_as_codes, {}), X, Y)
-    lengths, other_lengths = (np.array([len(item) for item in side]) for side in (words, others))
+    lengths, other_lengths = (np.fromiter(map(len, side), np.int64) for side in (words, others))
     # Insertions less deletions is the difference in length on every path, so the best path is the best one for their
     # mean cost, for which RapidFuzz has faster algorithms. Costs are doubled to keep that mean whole.
     insertion, deletion, substitution = costs
-    weights = {"weights": (insertion + deletion, insertion + deletion, 2 * substitution)}
+    common = math.gcd(insertion + deletion, 2 * substitution)  # the fastest algorithm needs costs of exactly one
+    weights = {"weights": ((insertion + deletion) // common,) * 2 + (2 * substitution // common,)}
     values = np.empty((len(X), len(Y)))
 
     def fill(rows: slice) -> None:
         first = 0 if todo is None else int(todo[rows].any(axis=0).argmax())
         doubled = cdist(words[rows], others[first:], scorer=Levenshtein.distance, scorer_kwargs=weights, dtype=np.int64)
+        doubled *= common
         if insertion != deletion:
             doubled += (insertion - deletion) * (other_lengths[first:] - lengths[rows, None])
         np.multiply(doubled, unit / 2, out=values[rows, first:])

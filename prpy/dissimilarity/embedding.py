@@ -13,13 +13,13 @@ from prpy.core.disdataset import DisDataset
 from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
 from prpy.dissimilarity.signature import in_pe_space
-from prpy.dissimilarity.spectra import Spectrum, chosen_signature
+from prpy.dissimilarity.spectra import Spectrum, chosen_signature, inner_products, leading_directions
 from prpy.dissimilarity.symmetry import distances_for, symmetric_distances_for
 
 __all__ = ["mds_cs", "pe_em", "psem"]
 
 
-def _embedding(spectrum: Spectrum, values: Floats, vectors: Floats, origin: int | None) -> State:
+def _embedding(values: Floats, vectors: Floats, to_origin: Floats, origin: int | None) -> State:
     """An object's coordinates are linear in its squared dissimilarities. Directions of eigenvalue zero give zero."""
     roots = np.sqrt(np.abs(values))
     weights = vectors * (-0.5 * np.sign(values) / np.where(roots, roots, 1))
@@ -28,11 +28,10 @@ def _embedding(spectrum: Spectrum, values: Floats, vectors: Floats, origin: int 
     else:
         weights[origin] -= weights.sum(axis=0)
     return {
-        "eigenvalues": spectrum.values,
         "spectrum": values,
         "configuration": vectors * roots,
         "weights": weights,
-        "to_origin": spectrum.to_origin,
+        "to_origin": to_origin,
         "size": len(values),
     }
 
@@ -54,23 +53,25 @@ def dimensions(n: Any, user: str) -> int:
 
 
 def classical_scaling(distances: Floats, n: int) -> State:
-    spectrum = Spectrum(distances)
-    values, vectors = spectrum.vectors(*chosen_signature(spectrum.values, [n, 0]))
+    products, to_origin = inner_products(distances)
+    scatter = float(products.trace())
+    values, vectors = leading_directions(products, n)
     missing = 0, n - len(values)
-    return _embedding(spectrum, np.pad(values, missing), np.pad(vectors, ((0, 0), missing)), None)
+    state = _embedding(np.pad(values, missing), np.pad(vectors, ((0, 0), missing)), to_origin, None)
+    return state | {"scatter": scatter, "eigenvalues": np.array([scatter])}
 
 
 @trainable(_coordinates, takes="dissimilarities", restrict=_some_directions, shows="configuration")
 def mds_cs(D: DisDataset, n: int = 2) -> State:
     """Classical scaling: the `n` Euclidean directions that keep most of the squared dissimilarities.
 
-    `+w` has the training objects' coordinates, and `w.eigenvalues` all eigenvalues, from the largest to the most
-    negative. Where fewer than `n` are positive, the last coordinates are zero.
+    `+w` has the training objects' coordinates, `w.spectrum` their eigenvalues and `w.scatter` the sum of all
+    eigenvalues. Where fewer than `n` are positive, the last coordinates are zero.
 
     >>> D = disdataset([[0, 1, 5], [1, 0, 4], [5, 4, 0]])
     >>> w = D * mds_cs(1)
-    >>> (+(D * w)).round(9).T, w.eigenvalues.round(9)
-    (array([[-2., -1.,  3.]]), array([14.,  0.,  0.]))
+    >>> (+(D * w)).round(9).T, w.spectrum.round(9)
+    (array([[-2., -1.,  3.]]), array([14.]))
     """
     return classical_scaling(symmetric_distances_for(D, "mds_cs"), dimensions(n, "mds_cs"))
 
@@ -95,14 +96,15 @@ def pe_em(D: DisDataset, alf: Any = np.inf, p: int | None = None) -> State:
     if p is not None and p not in range(len(D)):
         raise ValueError(f"pe_em puts object p at the origin, so p runs from 0 to {len(D) - 1}, and cannot be {p!r}.")
     origin = None if p is None else int(p)
-    spectrum = Spectrum(symmetric_distances_for(D, "pe_em"), origin)
+    products, to_origin = inner_products(symmetric_distances_for(D, "pe_em"), origin)
+    spectrum = Spectrum(products)
     signature = chosen_signature(spectrum.values, alf)
     if not any(signature):
         raise ValueError(
             f"pe_em finds no direction to keep for alf={alf!r}: the matrix has {(spectrum.values > 0).sum()} positive "
             f"and {(spectrum.values < 0).sum()} negative ones. Ask for those, or train on objects that differ."
         )
-    return _embedding(spectrum, *spectrum.vectors(*signature), origin)
+    return _embedding(*spectrum.vectors(*signature), to_origin, origin) | {"eigenvalues": spectrum.values}
 
 
 psem = pe_em

@@ -48,7 +48,9 @@ def _between_points(sets: list[Floats], others: list[Floats], modified: bool, to
 
     def measure(rows: Ints, columns: Ints) -> Floats:
         chosen = [leaves[j] for j in columns.tolist()]
-        return np.column_stack([nearest_points(points, starts, rows, *others, modified) for others in chosen])
+        return np.column_stack(
+            [nearest_points(points, starts, rows, y, box, size, modified) for y, box, size in chosen]
+        )
 
     return in_lanes(measure, len(sets), np.arange(len(others)), todo, 64 * points.size / len(sets))
 

@@ -12,10 +12,13 @@ from prpy.core.arrays import Floats, Ints
 from prpy.core.memory import require_memory
 
 _AMOUNT = r"(\d*\.?\d*)"
+_FEWER = "Train on fewer; the mapping places the others."
+_ROUNDING = 8 * np.finfo(float).eps
 
 
 def inner_products(distances: Floats, origin: int | None = None) -> tuple[Floats, Floats]:
     """B about the mean or about one object, and the squared dissimilarities of that origin, up to a constant."""
+    require_memory(distances.nbytes, f"Embedding {len(distances)} objects", _FEWER)
     products = np.square(distances, order="C")
     to_origin = products.mean(axis=0) if origin is None else products[origin].copy()
     products -= to_origin
@@ -30,15 +33,15 @@ class Spectrum:
     Reducing B to a tridiagonal matrix is most of the work, and is done once for both.
     """
 
-    def __init__(self, distances: Floats, origin: int | None = None) -> None:
-        count = len(distances)
-        require_memory(32 * count**2, f"Embedding {count} objects", "Train on fewer; the mapping places the others.")
-        products, self.to_origin = inner_products(distances, origin)
+    def __init__(self, products: Floats) -> None:
+        """B is overwritten."""
+        count = len(products)
+        require_memory(24 * count**2, f"Embedding {count} objects", _FEWER)
         self.reflectors, *self.bands, self.factors, _ = scipy.linalg.lapack.dsytrd(
             products.T, lower=1, lwork=64 * count, overwrite_a=1
         )
         self.values: Floats = scipy.linalg.eigvalsh_tridiagonal(*self.bands, lapack_driver="sterf")[::-1].copy()
-        self.values[np.abs(self.values) <= 8 * count * np.finfo(float).eps * np.abs(self.values).max()] = 0
+        self.values[np.abs(self.values) <= _ROUNDING * count * np.abs(self.values).max()] = 0
 
     def vectors(self, positive: int, negative: int) -> tuple[Floats, Floats]:
         """The largest eigenvalues, then the most negative, and their vectors, whose largest entries are positive."""
@@ -50,9 +53,7 @@ class Spectrum:
         vectors[1:] = scipy.linalg.lapack.dormqr(
             "L", "N", self.reflectors[1:, :-1], self.factors, vectors[1:], 64 * len(kept) + 4160
         )[0]
-        sizes = np.abs(vectors)
-        largest = (sizes >= (1 - 1e-9) * sizes.max(axis=0)).argmax(axis=0)
-        return self.values[kept], vectors * np.sign(vectors[largest, np.arange(len(kept))])
+        return self.values[kept], _upright(vectors)
 
     def _tridiagonal_vectors(self, positive: int, negative: int, kept: Ints) -> Floats:
         count, solve = len(self.values), scipy.linalg.eigh_tridiagonal
@@ -60,6 +61,25 @@ class Spectrum:
             return np.asarray(solve(*self.bands)[1][:, count - 1 - kept])
         ends = ((count - positive, count - 1, -1), (0, negative - 1, 1))
         return np.hstack([solve(*self.bands, select="i", select_range=(a, b))[1][:, ::c] for a, b, c in ends if a <= b])
+
+
+def _upright(vectors: Floats) -> Floats:
+    sizes = np.abs(vectors)
+    largest = (sizes >= (1 - 1e-9) * sizes.max(axis=0)).argmax(axis=0)
+    return np.asarray(vectors * np.sign(vectors[largest, np.arange(vectors.shape[1])]))
+
+
+def leading_directions(products: Floats, n: int) -> tuple[Floats, Floats]:
+    """Up to n positive eigenvalues of B, largest first, and their vectors. A few of many come by Lanczos' method."""
+    count = len(products)
+    if count > 60 * (n + 1) and products.trace() > 0:
+        # Converging one more than is needed leaves time for the twin of a repeated eigenvalue to show.
+        start = np.random.default_rng(0).normal(size=count)
+        values, vectors = scipy.sparse.linalg.eigsh(products, n + 1, which="LA", v0=start, tol=0)
+        kept = np.flatnonzero(values > _ROUNDING * count * values[-1])[::-1][:n]
+        return values[kept], _upright(vectors[:, kept])
+    spectrum = Spectrum(products)
+    return spectrum.vectors(*chosen_signature(spectrum.values, [n, 0]))
 
 
 def chosen_signature(values: Floats, alf: Any) -> tuple[int, int]:

@@ -41,7 +41,7 @@ def issym(D: DisDataset, delta: float | None = None) -> bool:
     (True, False)
     """
     values = as_square(D, "issym").data
-    return D.source.symmetric or _unequal_pair(values, delta) is None
+    return D.source.symmetric or unequal_pair(values, delta) is None
 
 
 @fixed(takes="dissimilarities", gives="result")
@@ -69,7 +69,7 @@ def _mirrored_tiles(values: Floats) -> Iterator[tuple[int, int, Floats, Floats]]
             yield rows.start, columns.start, values[rows, columns], values[columns, rows].T
 
 
-def _unequal_pair(values: Floats, delta: float | None = None) -> tuple[int, int] | None:
+def unequal_pair(values: Floats, delta: float | None = None) -> tuple[int, int] | None:
     # The floor is for entries that should be zero. A median, since one huge entry must not excuse all the others.
     floor = np.median(np.abs(values[:: 1 + len(values) // 16])) if len(values) else 0
     for row, column, forward, reverse in _mirrored_tiles(values):
@@ -103,7 +103,7 @@ def symmetric_distances_for(D: DisDataset, user: str) -> Floats:
 
 
 def require_symmetry(D: DisDataset, user: str, remedy: str) -> None:
-    if not D.source.symmetric and (pair := _unequal_pair(D.data)):
+    if not D.source.symmetric and (pair := unequal_pair(D.data)):
         i, j = pair
         raise ValueError(
             f"{user} needs a symmetric matrix, but d({i}, {j}) is {D.data[i, j]:.8g} and d({j}, {i}) is "

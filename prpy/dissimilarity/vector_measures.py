@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import scipy
@@ -15,6 +15,10 @@ from prpy.dissimilarity.euclidean import squared_distances
 
 
 def _signed_power(products: Floats, p: float) -> Floats:
+    if p in range(3, 9):  # a few multiplications cost less than a power
+        for rows in row_blocks(len(products), products.shape[1], 1 << 15):
+            products[rows] = reduce(np.multiply, [products[rows]] * int(p))
+        return products
     if p == round(p):
         products **= p
         return products
