@@ -11,8 +11,9 @@ from prpy.core.arrays import Array, Floats, Ints, as_positions, counted, preview
 from prpy.core.construct import as_dataset, as_features, prdataset, with_featlab
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
+from prpy.core.feedback import warn
 from prpy.core.functions import MappingFunction, as_mapping_object
-from prpy.core.labels import checked_prior
+from prpy.core.labels import checked_prior, label_positions
 from prpy.core.mapping import Fixed, Mapping, Trained, Untrained
 from prpy.core.sources import Stored
 
@@ -91,17 +92,21 @@ def isfixed(w: Any) -> bool:
     return ismapping(w) and isinstance(as_mapping_object(w), Fixed)
 
 
-def getdata(A: Any, field: str | None = None) -> Any:
-    """The numbers of a dataset, or what a mapping learned: `+A`. `field` names one entry of a mapping.
+def getdata(A: Any, part: Any = None) -> Any:
+    """The numbers of a dataset, or what a mapping learned: `+A`. `part` is a class's label, or a mapping's entry.
 
-    >>> getdata(gendatb() * ldc, "means").shape
-    (2, 2)
+    >>> getdata(gendatb([3, 5]), 2).shape, getdata(gendatb() * ldc, "means").shape
+    ((5, 2), (2, 2))
     """
     if isinstance(A, Trained):
-        return A.data if field is None else getattr(A, field)
-    if field is not None:
-        raise TypeError(f"getdata takes a field only from a trained mapping; call getdata(A) without {field!r}.")
-    return _dataset(A, "getdata").data
+        return A.data if part is None else getattr(A, part)
+    A = _dataset(A, "getdata")
+    if part is None:
+        return A.data
+    positions = label_positions(np.ravel(part), A.lablist)
+    if (positions < 0).any():
+        raise ValueError(f"getdata finds no class {part!r}; the labels are {preview(A.lablist)}.")
+    return A[np.isin(A.nlab, positions)].data
 
 
 def getlabels(A: Any) -> Array:
@@ -146,13 +151,16 @@ def getfeatlab(A: Any) -> Array | None:
     return _dataset(A, "getfeatlab").featlab
 
 
-def getprior(A: Any) -> Floats:
-    """The class priors as set, else the class frequencies.
+def getprior(A: Any, warning: bool = False) -> Floats:
+    """The class priors as set, else the class frequencies; with `warning`, it says when it takes those.
 
     >>> getprior(prdataset([[1], [2], [3], [4]], [1, 2, 2, 2]))
     array([0.25, 0.75])
     """
-    return _dataset(A, "getprior").prior
+    A = _dataset(A, "getprior")
+    if warning and A.given_prior is None:
+        warn("The dataset has no priors, so getprior gives the class frequencies; setprior sets others.")
+    return A.prior
 
 
 def getgroups(A: Any) -> Array | None:
