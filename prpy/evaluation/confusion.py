@@ -15,7 +15,7 @@ from prpy.core.labels import encode_labels, label_positions
 from prpy.core.results import Each, Result
 from prpy.core.scores import Scores, class_ranks
 from prpy.core.tables import Table
-from prpy.evaluation.decisions import classified, holds_mappings, is_given, is_reject
+from prpy.evaluation.decisions import classified, holds_mappings, is_given, is_reject, winning_columns
 from prpy.evaluation.performance import known_classes
 
 __all__ = ["confmat"]
@@ -109,7 +109,7 @@ def confmat(A: Dataset, w: Any = None, method: str = "count") -> Confusion:
         ranks, classes = class_ranks(A, "confmat")
         if not isinstance(A, Scores):  # named features are no classes
             known_classes(A, classes, "confmat")
-        assigned = ranks.argmax(axis=1)
+        assigned = winning_columns(ranks)
     else:
         assigned, classes = encode_labels(w, len(A), "assigned labels")
     if not A.class_sizes.any():

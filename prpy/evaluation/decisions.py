@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Array, Floats, Mask, log_sum_exp
+from prpy.core.arrays import Array, Floats, Ints, Mask, log_sum_exp
 from prpy.core.dataset import Dataset
 from prpy.core.functions import as_mapping_object, fixed, is_data
 from prpy.core.labels import label_positions
@@ -50,6 +50,13 @@ def is_reject(classes: Array) -> Mask:
     return np.array([label is None or label != label or label == "" for label in classes.tolist()], bool)
 
 
+def winning_columns(ranks: Floats) -> Ints:
+    """The first highest column of each row."""
+    if ranks.shape[1] == 2:  # argmax is slow along so short an axis
+        return (ranks[:, 1] > ranks[:, 0]).astype(np.int64)
+    return np.asarray(ranks.argmax(axis=1))
+
+
 def class_logs(output: Dataset, user: str) -> tuple[Floats, Array]:
     """Numbers whose softmax is the posterior, and their classes. Of stacked classifiers, the highest counts."""
     values, classes = class_ranks(output, user)
@@ -66,9 +73,11 @@ def class_logs(output: Dataset, user: str) -> tuple[Floats, Array]:
 
 def log_odds(logs: Floats) -> Floats:
     """log p / (1 - p) of each posterior. It still ranks the objects whose posteriors round to one."""
-    posteriors = log_posteriors(logs)
     if logs.shape[1] == 2:
-        return posteriors - posteriors[:, ::-1]
+        first, second = logs.T
+        margin = np.subtract(first, second, out=np.zeros(len(logs)), where=first != second)
+        return np.array([margin, -margin]).T
+    posteriors = log_posteriors(logs)
     top = np.arange(len(logs)), posteriors.argmax(axis=1)
     highest = posteriors[top]
     posteriors[top] = -np.inf
@@ -113,4 +122,4 @@ def labeld(A: Dataset, w: Any = None) -> Array:
     array(['low', 'low', 'high', 'high'], dtype='<U4')
     """
     ranks, classes = class_ranks(classified(A, w, "labeld"), "labeld")
-    return np.asarray(classes[ranks.argmax(axis=1)])
+    return np.asarray(classes[winning_columns(ranks)])

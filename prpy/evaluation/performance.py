@@ -23,6 +23,7 @@ from prpy.evaluation.decisions import (
     holds_mappings,
     is_reject,
     log_posteriors,
+    winning_columns,
 )
 from prpy.evaluation.roc import area_under_roc, class_evidence, class_position, scores_of_class
 
@@ -178,7 +179,7 @@ def known_classes(output: Dataset, classes: Array, user: str) -> Ints:
 def assigned_nlab(output: Dataset, user: str) -> Ints:
     """The position in the test set's label list of each assigned label, or -1."""
     ranks, classes = class_ranks(output, user)
-    return np.asarray(known_classes(output, classes, user)[ranks.argmax(axis=1)])
+    return np.asarray(known_classes(output, classes, user)[winning_columns(ranks)])
 
 
 def prior_weighted(values: Floats, A: Dataset) -> float:
@@ -192,8 +193,8 @@ def _judged_objects(output: Dataset, criterion: Criterion) -> tuple[Decisions, l
     """Without the rejected objects and those of classes that the classifier lacks, and a note on each."""
     ranks, classes = class_ranks(output, "testc")
     if len(classes) == len(output.lablist) and (classes == output.lablist).all() and output.class_sizes.any():
-        return Decisions(output, ranks.argmax(axis=1)), []
-    known, winners, notes = known_classes(output, classes, "testc"), ranks.argmax(axis=1), []
+        return Decisions(output, winning_columns(ranks)), []
+    known, winners, notes = known_classes(output, classes, "testc"), winning_columns(ranks), []
     rejects, kept = is_reject(classes), np.isin(output.nlab, known[known >= 0])
     if foreign := int((~kept & (output.nlab >= 0)).sum()):
         names = preview(output.lablist[np.setdiff1d(np.flatnonzero(output.class_sizes), known)])

@@ -9,7 +9,7 @@ import numpy as np
 from prpy.core.curves import Curve, Curves
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
-from prpy.evaluation.decisions import class_logs, log_odds
+from prpy.evaluation.decisions import class_logs, log_odds, winning_columns
 from prpy.evaluation.performance import known_classes
 from prpy.evaluation.roc import outputs_of
 
@@ -33,7 +33,7 @@ def reject(A: Any, w: Any = None) -> Curves:
 def _reject_curve(output: Dataset) -> Curve:
     logs, classes = class_logs(output, "reject")
     known, labelled = known_classes(output, classes, "reject"), output.nlab >= 0
-    wrong = (known[logs.argmax(axis=1)] != output.nlab)[labelled]
+    wrong = (known[winning_columns(logs)] != output.nlab)[labelled]
     _, level, ties = np.unique(log_odds(logs).max(axis=1)[labelled], return_inverse=True, return_counts=True)
     # Objects that are equally sure go together, so that their order in the dataset does not matter.
     rejected, removed = np.append(0, ties.cumsum()), np.append(0, np.bincount(level, wrong).cumsum())

@@ -119,7 +119,7 @@ class _Trials:
 
     @cached_property
     def _measurements(self) -> SharedMeasurements:
-        return SharedMeasurements(self.A, at_once=self.n_jobs not in (None, 1))
+        return SharedMeasurements(self.A, at_once=self.n_jobs not in (None, 1), n_jobs=self.n_jobs)
 
     def losses(self, candidates: list[Mapping]) -> list[tuple[float, ...]]:
         try:

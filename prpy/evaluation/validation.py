@@ -65,7 +65,7 @@ def validate(
     on_workers = n_jobs not in (None, 1)
     if on_workers and isinstance(A, DisDataset) and A.source.costly:
         A = A.stored()
-    measurements = SharedMeasurements(A, at_once=on_workers)
+    measurements = SharedMeasurements(A, at_once=on_workers, n_jobs=n_jobs)
     shared = [measurements.shared(mapping) for mapping in mappings]
     tasks = ((*hold_out(A, train, test), shared, judge) for train, test in splits)
     return run_tasks(_judged, tasks, len(splits), title=user, rng=rng, n_jobs=n_jobs)

@@ -9,7 +9,7 @@ import scipy
 
 from prpy.classifiers.covariance import class_means
 from prpy.classifiers.normal import ldc
-from prpy.core.arrays import Floats, Ints, counted
+from prpy.core.arrays import Floats, Ints, counted, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
 from prpy.core.feedback import warn
@@ -22,6 +22,7 @@ __all__ = ["fisherm", "klm", "klms", "pca", "pcam"]
 
 # Relative to the largest, a variance below this is rounding.
 _NO_VARIANCE = 1e-14
+_CACHED_ENTRIES = 1 << 16
 
 
 def _project(w: Trained, A: Dataset) -> Floats:
@@ -42,12 +43,22 @@ def _projection(axes: Floats, centre: Floats, values: Floats, total: float) -> S
     return {"rot": axes, "offset": -centre @ axes, "centre": centre, "size": len(values), **spectrum}
 
 
-def principal_axes(Z: Floats, n: float, user: str) -> tuple[Floats, Floats, float]:
-    """The eigenvectors and eigenvalues of ZᵀZ that `n` asks for, and the sum of all its eigenvalues."""
-    _check_size(n, Z.shape[1], user)
-    wide, size = len(Z) <= Z.shape[1], min(Z.shape)
+def _scatter(X: Floats, centre: Floats | float) -> Floats:
+    """Centred a block at a time, while that is in the cache."""
+    scatter = np.zeros((X.shape[1], X.shape[1]))
+    for rows in row_blocks(len(X), X.shape[1], max(_CACHED_ENTRIES, 8 * X.shape[1] ** 2)):
+        Z = X[rows] - centre
+        scatter += Z.T @ Z
+    return scatter
+
+
+def principal_axes(X: Floats, n: float, user: str, centre: Floats | float = 0) -> tuple[Floats, Floats, float]:
+    """The eigenvectors and eigenvalues that `n` asks for, of the scatter around `centre`, and the sum of them all."""
+    _check_size(n, X.shape[1], user)
+    wide, size = len(X) <= X.shape[1], min(X.shape)
     require_memory(24 * size**2, f"{user} on {size} dimensions", "Train it on fewer objects or features.")
-    scatter = Z @ Z.T if wide else Z.T @ Z
+    Z = X - centre if wide else X
+    scatter = Z @ Z.T if wide else _scatter(X, centre)
     total = float(scatter.trace())
     if 1 <= n < size / 8:
         values, vectors = scipy.linalg.eigh(scatter, subset_by_index=(size - int(n), size - 1), check_finite=False)
@@ -100,9 +111,9 @@ def pcam(A: Dataset, n: float = math.inf) -> State:
     >>> w.size, w.frac
     (1, array([0.9]))
     """
-    centre = A.data.mean(axis=0)
+    centre = np.ones(len(A)) @ A.data / len(A)
     if A.given_prior is None and A.class_sizes.sum() in (0, len(A)):
-        axes, values, total = principal_axes(A.data - centre, n, "pcam")
+        axes, values, total = principal_axes(A.data, n, "pcam", centre)
         return _projection(axes, centre, values / len(A), total / len(A))
     A = with_classes(A)
     roots = _root_weights(A)

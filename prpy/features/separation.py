@@ -6,6 +6,7 @@ With a tuning set, the second difference is that of its means. Noise in the two 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ _LARGEST_STORED = 2000
 
 
 class SeparationCriterion(SubsetCriterion):
-    """G is ZᵀZ plus a ridge. A step costs one small factorisation, whatever the number of candidates."""
+    """G is ZᵀZ, standardised, plus a ridge. All candidates of a step share one small factorisation."""
 
     def __init__(self, A: Dataset, name: str, tuning_means: Floats | None) -> None:
         means, Z = class_means(A)
@@ -34,21 +35,27 @@ class SeparationCriterion(SubsetCriterion):
         self.combine: Callable[..., Any] = np.min if name.endswith("-m") else np.sum
         self.factor = 1 / (2 * len(first)) if name == "in-in" else 1.0
         if name.startswith("eucl"):
-            self.Z, self.ridge = Z[:0], 1.0
-        else:
-            weights = A.prior / np.maximum(A.class_sizes - 1, 1)
-            Z *= np.sqrt(weights[A.nlab, None] if name == "in-in" else 1 / (len(A) - 1))
-            # A feature that varies only between the classes separates them perfectly.
-            scale = np.sqrt(np.einsum("ij,ij->j", Z, Z) + PERFECT * np.ptp(means, axis=0) ** 2)
-            scale[scale == 0] = np.inf
-            self.Z, self.ridge, self.differences = Z / scale, _RIDGE, self.differences / scale
-        self.variances = np.einsum("ij,ij->j", self.Z, self.Z) + self.ridge
-        self.scatter = self.Z.T @ self.Z if self.features <= min(len(Z), _LARGEST_STORED) else None
+            self.Z, self.ridge, self.scale, self.variances = Z[:0], 1.0, np.ones(self.features), np.ones(self.features)
+            return
+        weights = A.prior / np.maximum(A.class_sizes - 1, 1)
+        Z *= np.sqrt(weights[A.nlab, None] if name == "in-in" else 1 / (len(A) - 1))
+        variances = np.einsum("ij,ij->j", Z, Z)
+        # A feature that varies only between the classes separates them perfectly.
+        scale = np.sqrt(variances + PERFECT * np.ptp(means, axis=0) ** 2)
+        scale[scale == 0] = np.inf
+        self.Z, self.ridge, self.scale, self.variances = Z, _RIDGE, scale, variances / scale**2 + _RIDGE
+        self.differences /= scale
+
+    @cached_property
+    def _scatter(self) -> Floats:
+        return self.Z.T @ self.Z
 
     def _block(self, rows: list[int], columns: list[int]) -> Floats:
-        if self.scatter is None:
-            return self.Z.take(rows, axis=1).T @ self.Z.take(columns, axis=1)
-        return self.scatter.take(rows, axis=0).take(columns, axis=1)
+        if rows and self.features <= min(len(self.Z), _LARGEST_STORED):
+            block = self._scatter.take(rows, axis=0)
+        else:
+            block = self.Z.take(rows, axis=1).T @ self.Z
+        return np.asarray(block.take(columns, axis=1) / self.scale[rows, None] / self.scale[columns])
 
     def _whitened(self, chosen: list[int]) -> tuple[Floats, Floats, Floats]:
         """W with W Wᵀ = G⁻¹, the differences times W, and the distance of each pair of classes as a column."""

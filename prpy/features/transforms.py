@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import scipy
 
 from prpy.core.arrays import Floats, counted
 from prpy.core.dataset import Dataset
@@ -46,7 +45,11 @@ def normm(A: Dataset, p: float = 1) -> Dataset:
 
 
 def _sigmoid(X: Floats, scale: float) -> Floats:
-    return np.asarray(scipy.special.expit(X / scale))
+    values = X / -scale
+    with np.errstate(over="ignore"):
+        np.exp(values, out=values)
+    values += 1
+    return np.reciprocal(values, out=values)
 
 
 @fixed(lazy=True, columnwise=True)
