@@ -31,6 +31,7 @@ def nguyen_widrow(sizes: list[int], random: np.random.Generator) -> list[Floats]
         weights *= steepness / np.linalg.norm(weights, axis=1, keepdims=True)
         biases = steepness * np.linspace(-1, 1, units) * np.sign(weights[:, 0]) * (units > 1)
         layers.append(np.column_stack([2 * weights, biases - weights.sum(axis=1)]))
+    layers[-1] /= 10  # an output that starts saturated has no gradient, and its class is never learned
     return layers
 
 

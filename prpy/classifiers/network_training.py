@@ -11,6 +11,7 @@ from prpy.classifiers.network_layers import Fit
 from prpy.core.arrays import Floats, row_blocks
 from prpy.core.memory import require_memory
 
+_FIRST_DAMPING = 1.0  # with less, the first step can saturate an output, which then never recovers
 _BETWEEN_CHECKS = 50
 _CACHED_ENTRIES = 1 << 16
 
@@ -23,7 +24,7 @@ def levenberg_marquardt(fit: Fit, limit: int) -> Iterator[tuple[int, Fit]]:
         f"Levenberg-Marquardt with {len(fit.weights)} weights",
         "Take fewer units or features, or train with bpxnc.",
     )
-    systems, damping = _by_weights if size == len(fit.weights) else _by_outputs, 1e-3
+    systems, damping = _by_weights if size == len(fit.weights) else _by_outputs, _FIRST_DAMPING
     for step in range(1, limit + 1):
         gram, right_side, as_step = systems(fit)
         while True:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,9 @@ from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
 from prpy.core.randomness import Seed, generator
 from prpy.core.threads import one_blas_thread
+from prpy.data.augmentation import gendatk
 
-__all__ = ["bpxnc", "lmnc"]
+__all__ = ["bpxnc", "lmnc", "neurc"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class _Method:
 
 
 _LMNC = _Method("lmnc", levenberg_marquardt, 50, 2000)
+_NEURC = replace(_LMNC, user="neurc")
 _BPXNC = _Method("bpxnc", back_propagation, 500, 100_000)
 
 
@@ -75,7 +77,7 @@ def _trained(A: Dataset, method: _Method, start: State, steps: Any, tuning: Any)
             if not least_error or (step > 2 * best_step and step >= method.least_steps):
                 break
     if steps in (None, math.inf) and step == limit:
-        warn(f"{method.user} was still improving after {limit} steps; give a larger iter to go on.")
+        warn(f"{method.user} was still improving after {limit} steps; give it as w_ini to lmnc or bpxnc to go on.")
     return start | {"layers": best.layers, "units": best.sizes[1:-1], "hist": np.reshape(history, (-1, 5))}
 
 
@@ -134,3 +136,21 @@ def bpxnc(
     """
     tuning = None if T is None else tuning_set(T, A, "bpxnc")
     return _trained(A, _BPXNC, _start(A, units, w_ini, rng, "bpxnc"), iter, tuning)
+
+
+@trainable(_network_scores, gives="scores")
+def neurc(A: Dataset, *, rng: Seed = None) -> State:
+    """`lmnc` with objects / (features + classes) hidden units, from 2 to 100, and a tuning set of its own.
+
+    That set has 1,000 objects that `gendatk` makes between neighbours. If a class has just one object, A is used.
+
+    >>> T, S = gendat(gendatb(rng=0), 0.5, rng=0)
+    >>> w = T * neurc(rng=0)
+    >>> w.units, float(S * w * testc) < 0.1
+    (array([12]), True)
+    """
+    A, random = A.with_data(A.data), generator(rng)
+    neighbours = min(2, np.bincount(A.nlab[np.unique(A.ids, return_index=True)[1]]).min() - 1)
+    tuning = tuning_set(gendatk(A, 1000, neighbours, 0.5, rng=random), A, "neurc") if neighbours else None
+    units = min(100, max(2, len(A) // (A.shape[1] + len(A.lablist))))
+    return _trained(A, _NEURC, _start(A, units, None, random, "neurc"), None, tuning)
