@@ -261,6 +261,11 @@ def test_images_go_to_datasets_and_back(rng):
     assert isobjim(raw) and isdatafile(raw) and not isobjim(prdataset(["a", "b"]))
 
 
+def test_lists_and_pillow_images_are_data():
+    assert im_resize([np.eye(3), np.eye(4)], [2, 2]).shape == (2, 4)
+    assert im_stat(Image.new("L", (3, 2), 51), "max", "size").data.tolist() == [[0.2, 2, 3]]
+
+
 def test_a_pipeline_from_raw_images_trains_validates_and_saves(tmp_path):
     A = mfeat_pix()[::10] * im_box
     u = im_box(0, 1) * im_resize([8, 8], "bilinear") * stacked([pcam(20), im_profile(4)]) * ldc

@@ -15,7 +15,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.identity import new_ids
 from prpy.core.randomness import Seed, generator
-from prpy.data.generators import covariance_roots, normal_noise
+from prpy.data.generators import check_deviation, covariance_roots, normal_noise
 from prpy.data.sizes import class_counts
 
 __all__ = ["gendatk", "gendatp"]
@@ -47,6 +47,7 @@ def gendatk(A: Dataset, n: Any = None, k: int = 1, s: float = 1, *, rng: Seed = 
     >>> gendatk(gendatb([5, 5], rng=0), [20, 30], 2, rng=0)
     Banana: 50 objects by 2 features, 2 classes (1: 20, 2: 30)
     """
+    check_deviation(s, "gendatk")
     (A, members, counts), random = _classes(A, n, "gendatk"), generator(rng)
     parents, offsets = [], []
     for rows, count in zip(members, counts, strict=True):
@@ -74,8 +75,9 @@ def gendatp(A: Dataset, n: Any = None, s: Any = 0, g: Any = None, *, rng: Seed =
     Banana: 40 objects by 2 features, 2 classes (1: 20, 2: 20)
     """
     (A, members, counts), random = _classes(A, n, "gendatp"), generator(rng)
-    if np.size(s) not in (1, len(members)) or not (np.isfinite(s) & np.greater_equal(s, 0)).all():
-        raise ValueError(f"gendatp needs one width from 0, or one for each of {len(members)} classes, but got {s!r}.")
+    check_deviation(s, "gendatp")
+    if np.size(s) not in (1, len(members)):
+        raise ValueError(f"gendatp needs one width, or one for each of {len(members)} classes, but got {s!r}.")
     widths, roots = np.resize(s, len(members)), covariance_roots(g, len(members), A.shape[1], "gendatp")
     parents, offsets = [], []
     for rows, count, width, root in zip(members, counts, widths, roots, strict=True):

@@ -34,6 +34,11 @@ def _check_dimension(k: Any, lowest: int, user: str) -> None:
         raise ValueError(f"{user} needs a whole number of features, at least {lowest}, but k is {k!r}.")
 
 
+def check_deviation(s: Any, user: str) -> None:
+    if not (np.isfinite(s) & np.greater_equal(s, 0)).all():
+        raise ValueError(f"{user} needs a standard deviation s of 0 or more, but got {s!r}.")
+
+
 def problem_of(classes: Sequence[Floats], name: str) -> Dataset:
     """A dataset of one matrix for each class."""
     labels = np.repeat(np.arange(1, len(classes) + 1), [len(points) for points in classes])
@@ -87,6 +92,7 @@ def gendatb(n: Any = (50, 50), s: float = 1, *, rng: Seed = None) -> Dataset:
     >>> gendatb(rng=0)
     Banana: 100 objects by 2 features, 2 classes (1: 50, 2: 50)
     """
+    check_deviation(s, "gendatb")
     random, classes = generator(rng), []
     for count, first_angle, centre in zip(equal_counts(n), (0.125, -0.875), (0, -3.75), strict=True):
         angles = np.pi * random.uniform(first_angle, first_angle + 1.25, count)
@@ -115,6 +121,7 @@ def gendatl(n: Any = (50, 50), s: float = 1, *, rng: Seed = None) -> Dataset:
     >>> gendatl(rng=0)
     Lithuanian: 100 objects by 2 features, 2 classes (1: 50, 2: 50)
     """
+    check_deviation(s, "gendatl")
     random, classes = generator(rng), []
     for count, radius in zip(equal_counts(n), (10, 6.2), strict=True):
         classes.append(random.normal(_on_circle(radius, np.pi * random.uniform(1 / 6, 5 / 6, count)), s))

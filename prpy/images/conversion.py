@@ -9,10 +9,9 @@ import numpy as np
 from prpy.core.arrays import Array, is_one_image, preview
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
-from prpy.core.functions import fixed
 from prpy.core.join import vertcat
-from prpy.images.pixels import as_pixels
-from prpy.images.stacks import by_shape, of_groups
+from prpy.images.pixels import as_pixels, is_image
+from prpy.images.stacks import by_shape, image_mapping, of_groups
 
 __all__ = ["data2im", "datasetm", "im2obj", "isdatafile", "isobjim"]
 
@@ -28,8 +27,11 @@ def im2obj(im: Any, A: Any = None) -> Dataset:
     >>> im2obj(np.zeros((6, 5, 3)), [6, 5])
     3 objects by 30 features (6x5), unlabeled
     """
-    before = _of_one_size(A, "im2obj") if isinstance(A, Dataset) and len(A) else None
-    shape = before.featsize if before is not None else None if A is None or not len(A) else tuple(np.ravel(A).tolist())
+    if isinstance(A, Dataset):
+        before = _of_one_size(A, "im2obj") if len(A) else None
+        shape = None if before is None else before.featsize
+    else:
+        before, shape = None, None if A is None else tuple(np.ravel(A).tolist()) or None
     if not isinstance(im, Dataset):
         images = im if isinstance(im, list | tuple) else [im] if hasattr(im, "getbands") else _unstacked(im, shape)
         pixels = [as_pixels(image, row, "im2obj") for row, image in enumerate(images)]
@@ -62,7 +64,7 @@ def _of_one_size(A: Dataset, user: str) -> Dataset:
     return of_groups(A, groups)
 
 
-@fixed(takes="images")
+@image_mapping()
 def datasetm(A: Dataset) -> Dataset:
     """Images of one size as features: `prdataset(images)` as a step, with an error if their sizes differ.
 
@@ -72,7 +74,7 @@ def datasetm(A: Dataset) -> Dataset:
     return _of_one_size(A, "datasetm")
 
 
-@fixed(takes="images", gives="result")
+@image_mapping(gives="result")
 def data2im(A: Dataset, J: Any = None) -> Any:
     """The images of a dataset, or those at positions `J`: one image alone, else a stack, or a list for raw objects.
 
@@ -97,7 +99,7 @@ def isobjim(A: Any) -> bool:
         return False
     if not A.is_raw:
         return A.featsize is not None
-    return all(hasattr(item, "getbands") or getattr(item, "ndim", 0) in (2, 3) for item in A.data)
+    return all(map(is_image, A.data))
 
 
 def isdatafile(A: Any) -> bool:

@@ -15,7 +15,7 @@ from prpy.core.feedback import collect
 from prpy.core.functions import fixed
 from prpy.images.conversion import data2im
 from prpy.images.separable import convolved
-from prpy.images.stacks import filtered, whole_numbers
+from prpy.images.stacks import filtered, image_mapping, whole_numbers
 
 __all__ = ["filtim", "filtm", "im_bdilation", "im_berosion", "im_gauss", "im_unif"]
 
@@ -35,7 +35,7 @@ def _smoothed(A: Dataset, user: str, down: tuple[float, ...], across: tuple[floa
     return filtered(A, user, lambda stack: convolved(stack, down, across, shape == "full"))
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_gauss(A: Dataset, sx: float = 1, sy: float | None = None, shape: str = "same") -> Dataset:
     """Blur with standard deviations `sx` across and `sy` down, with zeros around the image. 'full' lets it grow.
 
@@ -46,7 +46,7 @@ def im_gauss(A: Dataset, sx: float = 1, sy: float | None = None, shape: str = "s
     return _smoothed(A, "im_gauss", down, across, shape)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_unif(A: Dataset, sx: int = 3, sy: int | None = None, shape: str = "same") -> Dataset:
     """The mean over `sx` pixels across and `sy` down, with zeros around the image. 'full' lets it grow.
 
@@ -77,7 +77,7 @@ def _grown(A: Dataset, user: str, n: int, connectivity: int, edge: int, value: b
     return filtered(A, user, grown)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_bdilation(A: Dataset, n: int = 1, connectivity: int = -2, edge: int = 0) -> Dataset:
     """Grow the non-zero pixels by `n` steps, to their 4 (`connectivity` 1) or 8 (2) neighbours.
 
@@ -89,7 +89,7 @@ def im_bdilation(A: Dataset, n: int = 1, connectivity: int = -2, edge: int = 0) 
     return _grown(A, "im_bdilation", n, connectivity, edge, True)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_berosion(A: Dataset, n: int = 1, connectivity: int = -2, edge: int = 1) -> Dataset:
     """Shrink the non-zero pixels by `n` steps; the arguments are those of `im_bdilation`.
 
@@ -124,7 +124,7 @@ def _each_object(A: Dataset, items: Any, function: Callable[[Any], Any], size: A
     return as_features(A.with_data(as_raw(results)))
 
 
-@fixed(takes="images", sample="'sqrt'")
+@image_mapping(sample="'sqrt'")
 def filtim(A: Dataset, command: Any, pars: Any = (), size: Any = None) -> Dataset:
     """`command(band, *pars)` for each band of each image; it returns an image, some numbers or one.
 

@@ -10,11 +10,10 @@ import numpy as np
 
 from prpy.core.arrays import Floats, Mask
 from prpy.core.dataset import Dataset
-from prpy.core.functions import fixed
 from prpy.core.memory import require_memory
 from prpy.images.moments import central_moments, centres_of_gravity
 from prpy.images.separable import KERNELS, resampled
-from prpy.images.stacks import PLANE, filtered, ratio, reshaped, whole_numbers
+from prpy.images.stacks import PLANE, filtered, image_mapping, ratio, reshaped, whole_numbers
 
 __all__ = ["im_box", "im_center", "im_fill_norm", "im_resize", "im_rotate"]
 
@@ -45,7 +44,7 @@ def _rounded(x: float) -> int:
     return math.floor(x + 0.5 + 1e-9)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_box(A: Dataset, n: Any = 0, alf: float | None = None) -> Dataset:
     """Crop each image to its non-zero pixels, and add `n` empty rows and columns, or [left, right, top, bottom].
 
@@ -75,7 +74,7 @@ def im_box(A: Dataset, n: Any = 0, alf: float | None = None) -> Dataset:
     return reshaped(A, "im_box", boxed)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_center(A: Dataset, n: int = 0) -> Dataset:
     """Crop each image, pad it until its centre of gravity is in the middle pixel, and add a margin of `n`.
 
@@ -96,7 +95,7 @@ def im_center(A: Dataset, n: int = 0) -> Dataset:
     return reshaped(A, "im_center", centred)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_resize(A: Dataset, size: Any = (16, 16), method: str | None = None) -> Dataset:
     """Give the images the size [height, width], or scale them by a factor that is 1 or no whole number.
 
@@ -148,7 +147,7 @@ def _placed(stack: Floats, height: int, width: int, share: float, background: fl
     return frame
 
 
-@fixed(takes="images", sample="8")
+@image_mapping(sample="8")
 def im_fill_norm(A: Dataset, n: int, background: float = 0.5) -> Dataset:
     """Fit each image into a square of `n` pixels without distorting it, with its values stretched from 0 to 1.
 
@@ -173,7 +172,7 @@ def fitted(stack: Floats, height: int, width: int, background: float) -> Floats:
     return _placed(images[..., ::-1, ::-1], height, width, 0.5, background)[..., ::-1, ::-1]
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_rotate(A: Dataset, alf: float | None = None) -> Dataset:
     """Turn each image anticlockwise by `alf` radians about its middle, or else until its long axis lies flat.
 

@@ -9,8 +9,7 @@ import scipy
 
 from prpy.core.arrays import Floats, Mask, as_positions, counted
 from prpy.core.dataset import Dataset
-from prpy.core.functions import fixed
-from prpy.images.stacks import PLANE, filtered, ratio
+from prpy.images.stacks import PLANE, filtered, image_mapping, ratio
 
 __all__ = ["bandsel", "im_gray", "im_invert", "im_norm", "im_threshold"]
 
@@ -18,7 +17,7 @@ _PARAMETER_COUNTS = {"isodata": 0, "otsu": 0, "fixed": 1, "volume": 1, "double":
 _MOST_ITERATIONS = 100
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_threshold(A: Dataset, type: str = "isodata", par: Any = None, inv: bool = False) -> Dataset:
     """1 for the pixels above a threshold and 0 for the others, or the reverse with `inv`, band by band.
 
@@ -92,7 +91,7 @@ def _below_share(pixels: Floats, share: float = 0.5) -> Floats:
     return np.partition(pixels, dark - 1, axis=1)[:, dark - 1] if dark else np.full(len(pixels), -np.inf)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_invert(A: Dataset) -> Dataset:
     """Subtract each band from its maximum, so that dark ink on paper becomes an object on zeros.
 
@@ -102,7 +101,7 @@ def im_invert(A: Dataset) -> Dataset:
     return filtered(A, "im_invert", lambda stack: stack.max(axis=PLANE, keepdims=True) - stack)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_norm(A: Dataset) -> Dataset:
     """Give each band mean 0 and variance 1. An even band becomes zeros.
 
@@ -119,7 +118,7 @@ def im_norm(A: Dataset) -> Dataset:
     return filtered(A, "im_norm", normalised)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_gray(A: Dataset, v: Any = None) -> Dataset:
     """The mean of the bands, with weights `v`. Gray images stay as they are.
 
@@ -137,7 +136,7 @@ def im_gray(A: Dataset, v: Any = None) -> Dataset:
     return filtered(A, "im_gray", gray)
 
 
-@fixed(takes="images", sample="0")
+@image_mapping(sample="0")
 def bandsel(A: Dataset, J: Any) -> Dataset:
     """The bands at positions `J`, from 0.
 

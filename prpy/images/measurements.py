@@ -9,10 +9,10 @@ import scipy
 
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
-from prpy.core.functions import fixed, is_data
+from prpy.core.functions import is_data
 from prpy.images.filters import gaussian_taps
 from prpy.images.separable import convolved, resampled
-from prpy.images.stacks import PLANE, filtered, measured, ratio, whole_numbers
+from prpy.images.stacks import PLANE, filtered, image_mapping, measured, ratio, whole_numbers
 
 __all__ = ["im_harris", "im_profile", "im_stat"]
 
@@ -20,7 +20,7 @@ _AXES = {"": PLANE, "row": (-1,), "col": (-2,)}
 _STATISTICS = ("mean", "std", "min", "max", "median", "sum")
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_profile(A: Dataset, nx: int = 16, ny: int | None = None) -> Dataset:
     """The share of each band's ink in `nx` strips from left to right, and then in `ny` strips from top to bottom.
 
@@ -47,7 +47,7 @@ def _names_as_one_list(*args: Any) -> tuple[Any, ...]:
     return (*data, list(names)) if len(names) > 1 else args
 
 
-@fixed(takes="images", older_form=_names_as_one_list)
+@image_mapping(older_form=_names_as_one_list)
 def im_stat(A: Dataset, stat: Any = ("mean", "std", "min", "max", "size")) -> Dataset:
     """Statistics of each band: 'size', 'mean', 'std', 'min', 'max', 'median' or 'sum'.
 
@@ -71,7 +71,7 @@ def _statistic(stack: Floats, name: str) -> Floats:
     return np.asarray(values).reshape(*stack.shape[:2], -1)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_harris(A: Dataset, n: int = 100, sigma: float = 3) -> Dataset:
     """The `n` strongest corners of each image, as rows [x, y, strength], with rows of zeros if there are fewer.
 

@@ -10,8 +10,7 @@ import numpy as np
 
 from prpy.core.arrays import Array, Floats
 from prpy.core.dataset import Dataset
-from prpy.core.functions import fixed
-from prpy.images.stacks import PLANE, measured, ratio, whole_numbers
+from prpy.images.stacks import PLANE, image_mapping, measured, ratio, whole_numbers
 
 __all__ = ["im_mean", "im_moments"]
 
@@ -96,7 +95,7 @@ def _zernike(images: Floats, order: int) -> Floats:
     return np.asarray(magnitudes.reshape(*images.shape[:-2], -1) / radius**2)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_moments(A: Dataset, type: str = "none", moments: Any = None) -> Dataset:
     """Moments of each band of each image, as features. `moments` lists the powers [p, q] of x and y.
 
@@ -134,7 +133,7 @@ def im_moments(A: Dataset, type: str = "none", moments: Any = None) -> Dataset:
     return measured(A, "im_moments", chosen)
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_mean(A: Dataset) -> Dataset:
     """The centre of gravity [x, y] of each band. As in PRTools, the first of n pixels is at 1 / n and the last at 1.
 

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
+def is_image(item: Any) -> bool:
+    return item.ndim in (2, 3) if isinstance(item, np.ndarray) else hasattr(item, "getbands")
+
+
 def as_pixels(item: Any, row: int, user: str) -> Array:
     """A raw object as an array, or an error that says why it is no image."""
     if type(item) is not np.ndarray:

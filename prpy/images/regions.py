@@ -13,11 +13,10 @@ import scipy
 from prpy.core.arrays import Array, Floats, Ints, Mask, is_one_image, positions_of
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
-from prpy.core.functions import fixed
 from prpy.core.pairing import pair_rows
 from prpy.images.geometry import bounds
 from prpy.images.moments import central_moments, centres_of_gravity
-from prpy.images.stacks import PLANE, as_measurements, as_stack, by_shape, over_stacks, ratio
+from prpy.images.stacks import PLANE, as_measurements, as_stack, by_shape, image_mapping, over_stacks, ratio
 
 __all__ = ["im_features"]
 
@@ -110,7 +109,7 @@ _WIDTHS = {"BoundingBox": 4, "Centroid": 2, "WeightedCentroid": 2}
 _SETS = {"all": list(_PROPERTIES), "basic": ["Area", "BoundingBox", "Centroid"]}
 
 
-@fixed(takes="images")
+@image_mapping()
 def im_features(A: Dataset, gray: Any = None, features: Any = None) -> Dataset:
     """Properties of the object in each image: all pixels above the middle of its range. A blank image gives zeros.
 

@@ -6,15 +6,18 @@ Image routines get stacks: arrays of shape (images, bands, height, width). Image
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 
 from prpy.core.arrays import Array, Floats, Ints, preview, read_only, row_blocks
+from prpy.core.construct import as_raw, prdataset
 from prpy.core.dataset import Dataset
+from prpy.core.definition import Traits
+from prpy.core.functions import FixedFunction, Output, fixed
 from prpy.core.memory import require_memory
 from prpy.core.threads import in_threads
-from prpy.images.pixels import as_pixels
+from prpy.images.pixels import as_pixels, is_image
 
 StackFunction: TypeAlias = Callable[[Floats], Any]
 Group: TypeAlias = tuple[Ints, Array]
@@ -22,6 +25,20 @@ Group: TypeAlias = tuple[Ints, Array]
 
 PLANE = (-2, -1)
 _CACHED_PIXELS = 1 << 17
+
+
+def image_mapping(**traits: Unpack[Traits]) -> Callable[[Callable[..., Output]], FixedFunction[Output]]:
+    """`fixed` for images. Pillow's images and lists of images count as data too."""
+    older_form = traits.get("older_form", lambda *args: args)
+    traits |= {"takes": "images", "older_form": lambda *args: older_form(*_with_dataset(*args))}
+    return fixed(**traits)
+
+
+def _with_dataset(*args: Any) -> tuple[Any, ...]:
+    items = args[0] if args and isinstance(args[0], list | tuple) else args[:1]
+    if not items or not all(map(is_image, items)) or isinstance(args[0], np.ndarray):
+        return args
+    return prdataset(as_raw(items)), *args[1:]
 
 
 def filtered(A: Dataset, user: str, function: StackFunction) -> Dataset:

@@ -9,11 +9,10 @@ import numpy as np
 
 from prpy.core.arrays import Floats, counted
 from prpy.core.dataset import Dataset
-from prpy.core.functions import fixed
 from prpy.images.conversion import isobjim
 from prpy.images.geometry import fitted
 from prpy.images.pixels import as_pixels
-from prpy.images.stacks import as_stack, by_shape, whole_numbers
+from prpy.images.stacks import as_stack, by_shape, image_mapping, whole_numbers
 from prpy.plots.axes import add_legend, class_colour, current_axes, literal
 
 if TYPE_CHECKING:
@@ -24,7 +23,16 @@ __all__ = ["show"]
 _MOST_PIXELS = 1 << 22
 
 
-@fixed(takes="images", gives="result")
+def _no_mapping(*args: Any) -> tuple[Any, ...]:
+    if args and hasattr(args[0], "definition"):
+        raise TypeError(
+            f"show draws a dataset, not the mapping {args[0].name}. For the directions of a projection, put each in a "
+            "row of a matrix V, and call show(setfeatsize(V, [height, width]))."
+        )
+    return args
+
+
+@image_mapping(gives="result", older_form=_no_mapping)
 def show(A: Dataset, n: int | None = None, background: float = 0.5, *, ax: Axes | None = None) -> Axes:
     """Draw the images of a dataset in rows of `n`, each stretched from black to white, and return the axes.
 
