@@ -79,7 +79,7 @@ class MatrixCheck(Result):
             "Fill the missing entries, as with misval('mean'); for failed matches of a similarity, use score2dis.": (
                 plain and self.missing
             ),
-            "Embeddings refuse negative entries; add a constant.": plain and self.negative,
+            "Embeddings and parzenddc refuse negative entries; add a constant.": plain and self.negative,
             "Objects at zero may be copies; give those one group, so that no split parts them.": (
                 plain and self.zero_pairs
             ),

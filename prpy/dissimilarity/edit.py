@@ -46,19 +46,20 @@ def _edited(costs: list[int], unit: float, X: Array, Y: Array, todo: Mask | None
     insertion, deletion, substitution = costs
     common = math.gcd(insertion + deletion, 2 * substitution)  # the fastest algorithm needs costs of exactly one
     weights = {"weights": ((insertion + deletion) // common,) * 2 + (2 * substitution // common,)}
-    values = np.empty((len(X), len(Y)))
+    by_prototype = np.empty((len(Y), len(X)))  # the layout in which pairs are remembered
 
-    def fill(rows: slice) -> None:
-        first = 0 if todo is None else int(todo[rows].any(axis=0).argmax())
-        doubled = cdist(words[rows], others[first:], scorer=Levenshtein.distance, scorer_kwargs=weights, dtype=np.int64)
-        doubled *= common
+    def fill(part: slice) -> None:
+        last = len(X) if todo is None else len(X) - int(todo[:, part].any(axis=1)[::-1].argmax())
+        block = by_prototype[part, :last]
+        counts = cdist(others[part], words[:last], scorer=Levenshtein.distance, scorer_kwargs=weights, dtype=np.float64)
         if insertion != deletion:
-            doubled += (insertion - deletion) * (other_lengths[first:] - lengths[rows, None])
-        np.multiply(doubled, unit / 2, out=values[rows, first:])
+            counts *= common
+            counts += (insertion - deletion) * (other_lengths[part, None] - lengths[:last])
+        np.multiply(counts, unit / 2 * (common if insertion == deletion else 1), out=block)
 
-    steps = int(max(lengths.mean() * other_lengths.mean(), 256) * len(Y))
-    in_threads(fill, row_blocks(len(X), steps, _STEPS_IN_A_TASK), "Measuring")
-    return values
+    steps = int(max(lengths.mean() * other_lengths.mean(), 256) * len(X))
+    in_threads(fill, row_blocks(len(Y), steps, _STEPS_IN_A_TASK), "Measuring")
+    return by_prototype.T
 
 
 def _as_codes(codes: dict[Any, int], item: Any) -> list[int]:

@@ -45,6 +45,8 @@ def kernelc(A: Dataset, kernel: Any = None, classf: Any = None, *, rng: Seed = N
     >>> float(S * (T * kernelc(proxm("r", 5), bayesl)) * testc) < 0.05
     True
     """
+    if kernel is not None and rng is not None:
+        raise ValueError("kernelc uses rng only for its default kernel; give it to the random step of yours instead.")
     if kernel is None:
         kernel = proxm * selection(
             min(int(np.ceil(_SHARE_OF_PROTOTYPES * len(A))), _MOST_PROTOTYPES), "random", rng=rng
