@@ -17,8 +17,9 @@ def legend(ax):
 
 def test_curves_show_the_test_and_the_training_error(e):
     ax = e * plote
-    assert legend(ax) == ["ldc", "ldc, on the training set", "qdc", "qdc, on the training set"]
-    np.testing.assert_array_equal([line.get_ydata() for line in ax.lines[::2]], +e)
+    assert legend(ax) == ["ldc", "qdc", "on the training set"]
+    np.testing.assert_array_equal([line.get_ydata() for line in ax.lines[:4:2]], +e)
+    np.testing.assert_array_equal(ax.lines[3].get_ydata(), e.curves[1].apparent)
 
 
 def test_options_come_in_any_order(e):

@@ -166,4 +166,5 @@ def test_tuning_measures_each_pair_once_and_gives_a_classifier_that_saves(tmp_pa
     assert len(measure.calls) == len(set(measure.calls))
     w = regoptc(W, proxm("edit") * bayesl)
     prsave(tmp_path / "w.prpy", w)
+    assert prload(tmp_path / "w.prpy").reg == w.reg
     np.testing.assert_array_equal(+(W * prload(tmp_path / "w.prpy")), +(W * (W * (proxm("edit") * bayesl(w.reg)))))

@@ -211,4 +211,4 @@ def regoptc(
             )
         u = _with_value(u, parameter, chosen[parameter.name])
     w: Trained = u.map(A)
-    return replace(w, params=chosen | w.params)
+    return replace(w, state={name: value for name, value in chosen.items() if name not in w.params} | w.state)

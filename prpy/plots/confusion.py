@@ -32,4 +32,4 @@ def _draw_confusion(result: Any, ax: Axes) -> None:
     ax.set_yticks(range(len(rows)), rows)
     for i, j in np.argwhere(counts) if max(counts.shape) <= _MOST_CLASSES_WITH_NUMBERS else ():
         ax.text(j, i, str(counts[i, j]), ha="center", va="center", color="white" if shares[i, j] > 0.6 else "black")
-    ax.set(title=literal(result.title), xlabel="assigned label", ylabel="true label")
+    ax.set(title=":\n".join(literal(result.title).rsplit(": ", 1)), xlabel="assigned label", ylabel="true label")

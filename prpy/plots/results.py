@@ -157,10 +157,11 @@ def _draw_lines(
         if errorbar and curve.std is not None:
             ax.errorbar(curve.x, curve.y, curve.std, fmt="none", color=line.get_color(), capsize=3)
         if apparent and curve.apparent is not None:
-            label = literal(f"{curve.name}, on the training set")
-            ax.plot(curve.x, curve.apparent, ":", color=line.get_color(), label=label, linewidth=linewidth)
+            ax.plot(curve.x, curve.apparent, ":", color=line.get_color(), linewidth=linewidth)
+    if apparent and any(curve.apparent is not None for curve in result.curves):
+        ax.plot([], [], ":", color="grey", label="on the training set")
     _mark_x_axis(result, ax)
-    ax.set_title(literal(result.title), fontsize=fontsize)
+    ax.set_title(literal(result.title), {"fontsize": fontsize} if fontsize else None)
     ax.set_xlabel(literal(result.xlabel), fontsize=fontsize)
     ax.set_ylabel(literal(result.ylabel), fontsize=fontsize)
     if fontsize:
