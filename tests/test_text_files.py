@@ -266,6 +266,23 @@ def test_arff(load):
         load(ARFF + "7,8")
 
 
+def test_arff_without_quotes(load):
+    A = load(ARFF.partition("@data")[0] + "@data\n1.5, 2, café\n?,3,?\n4,5,café\n")
+    assert np.array_equal(A, [[1.5, 2], [np.nan, 3], [4, 5]], equal_nan=True)
+    assert A.labels.tolist() == ["café", None, "café"]
+
+
+@pytest.mark.parametrize(("cell", "message"), [("7.5", "decimal mark is ','"), ("x", "no plain number")])
+def test_a_fault_far_down_is_found(load, cell, message):
+    with pytest.raises(ValueError, match=f"line 100 has .*{message}"):
+        load("1,5;2;a.b\n" * 99 + f"{cell};2;c\n" + "1,5;2;a.b\n" * 9)
+
+
+def test_text_is_not_touched_when_numbers_are_respelled(load):
+    A = load("x;y;c\n1,5;2;-\n?;3;a.b,c\n4;;null\n")
+    assert A.labels.tolist() == ["-", "a.b,c", "null"] and np.isnan(A.data).sum() == 2
+
+
 def test_an_argument_that_cannot_apply_is_refused(load):
     with pytest.raises(ValueError, match="variable= does not apply"):
         load("1,2\n", variable="a")

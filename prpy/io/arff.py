@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
-from prpy.core.arrays import counted
+from prpy.core.arrays import Floats, counted
 from prpy.io.guards import FileFault
+from prpy.io.regular_tables import regular_columns
 from prpy.io.sheet import Sheet
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -27,10 +30,18 @@ def read_arff(lines: list[str]) -> tuple[Sheet, int | None]:
         raise FileFault("it has no @attribute lines, or no rows after @data. Check that it was saved whole.")
     # A sparse row leaves out zeros, and the first value of a nominal attribute.
     defaults = [_cells(kind[1:].rpartition("}")[0])[0] if kind[0] == "{" else "0" for _, kind in attributes]
-    rows = [_row(line, number, defaults) for number, line in content[start:]]
+    numeric = {j for j, (_, kind) in enumerate(attributes) if kind.lower().startswith(("numeric", "real", "integer"))}
     names = [_unquoted(name) for name, _ in attributes]
-    sheet = Sheet(names, list(zip(*rows, strict=True)), lambda row: content[start + row][0], ".")
+    sheet = Sheet(names, _columns(content[start:], defaults, numeric), lambda row: content[start + row][0], ".")
     return sheet, len(names) - 1 if attributes[-1][1][0] == "{" else None
+
+
+def _columns(rows: list[tuple[int, str]], defaults: list[str], numeric: set[int]) -> Sequence[Floats | Sequence[str]]:
+    lines = [line for _, line in rows]
+    if not any(map("".join(lines).__contains__, "'\"%{")):
+        with suppress(ValueError):
+            return regular_columns(lines, ",", ".", len(defaults), numeric)
+    return list(zip(*(_row(line, number, defaults) for number, line in rows), strict=True))
 
 
 def _row(line: str, number: int, defaults: list[str]) -> list[str]:

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, takewhile
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from prpy.core.arrays import Floats, counted
 from prpy.io.cells import LABEL, decimal_mark, is_word
 from prpy.io.guards import FileFault
 from prpy.io.layout import Row, find_delimiter, find_header, numeric_columns, rows_of
+from prpy.io.regular_tables import regular_columns
 from prpy.io.roles import Roles
 from prpy.io.sheet import Sheet
 
@@ -69,20 +69,23 @@ class Delimited:
             width = max(len(row.cells) for row in rows_of(lines, delimiter, start))
         names = header and _names(header, head, width, delimiter, matrix)
         columns: Sequence[Floats | Sequence[str]] | None = None
-        if self._has_decimal_points(head, delimiter) and (names is None or len(names) == width):
+        decimal = self.decimal
+        if names is None or len(names) == width:
+            numeric = set(numeric_columns(head)) - roles.as_text(names, width, matrix)
+            mark = decimal or decimal_mark(c for row in head for j, c in enumerate(row.cells) if j in numeric)[0]
             with suppress(ValueError):
-                numeric = set(numeric_columns(head)) - roles.as_text(names, width, matrix)
-                columns = _clean_columns(lines[start:], delimiter, width, numeric)
+                columns = regular_columns(lines[start:], delimiter, mark or _usual_mark(delimiter), width, numeric)
+                decimal = mark
         if columns is None:
             columns = _any_columns(list(rows_of(lines, delimiter, start)), names, matrix)
             names = names and names + [""] * (len(columns) - len(names))
         line_of = partial(_line_of, lines, delimiter, start)
-        return Sheet(names, columns, line_of, self.decimal, point_may_group=delimiter == ";")
+        return Sheet(names, columns, line_of, decimal, point_may_group=not _usual_mark(delimiter))
 
-    def _has_decimal_points(self, head: list[Row], delimiter: str) -> bool:
-        if self.decimal or delimiter != ";":
-            return self.decimal != ","
-        return decimal_mark(cell for row in head for cell in row.cells)[0] == "."
+
+def _usual_mark(delimiter: str) -> str | None:
+    """Between semicolons, 1.234 could be a thousand and more."""
+    return None if delimiter == ";" else "."
 
 
 def _names(header: Row, head: list[Row], width: int, delimiter: str, matrix: bool) -> list[str]:
@@ -97,24 +100,6 @@ def _names(header: Row, head: list[Row], width: int, delimiter: str, matrix: boo
 
 def _line_of(lines: list[str], delimiter: str, start: int, row: int) -> int:
     return next(islice(rows_of(lines, delimiter, start), row, None)).line
-
-
-def _clean_columns(lines: list[str], delimiter: str, width: int, numeric: set[int]) -> list[Floats | Sequence[str]]:
-    """NumPy's reader is several times as fast as the csv module, and raises ValueError at anything unusual."""
-    texts: dict[int, list[str]] = {column: [] for column in range(width) if column not in numeric}
-    keepers: dict[int | str, Any] = {column: partial(_keep, cells) for column, cells in texts.items()}
-    options: dict[str, Any] = {"delimiter": delimiter.strip(" ") or None, "quotechar": '"', "comments": None}
-    values = np.loadtxt(lines, converters=keepers, ndmin=2, **options)
-    # NumPy sees no quote after a space, and no line break within quotes.
-    is_misquoted = len(values) != sum(map(bool, lines)) or any('"' in "".join(cells) for cells in texts.values())
-    if is_misquoted or lines[-1 if lines[-1] else -2].count('"') % 2 or values.shape[1] != width or not numeric:
-        raise ValueError
-    return [texts.get(column, values[:, column]) for column in range(width)]
-
-
-def _keep(cells: list[str], cell: str) -> float:
-    cells.append(cell.strip())
-    return 0.0
 
 
 def _any_columns(rows: list[Row], names: list[str] | None, matrix: bool) -> list[Sequence[str]]:

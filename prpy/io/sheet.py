@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Floats, preview
+from prpy.core.arrays import Floats, preview, row_blocks
 from prpy.io.cells import MISSING, decimal_mark, is_number, is_quantity, labels_in, number_in
 from prpy.io.guards import FileFault
 
@@ -43,11 +43,11 @@ class Sheet:
 
     def is_text(self, column: int) -> bool:
         """Whether it has words and no numbers. One with both is at fault when its numbers are asked for."""
-        present = (cell for cell in self.cells(column) if cell not in MISSING)
-        first = next(present, None)
+        cells = self.cells(column)
+        first = next((cell for cell in cells if cell not in MISSING), None)
         if first is None or is_number(first):
             return False
-        return not any(is_number(cell) or is_quantity(cell) for cell in {first, *present})
+        return not any(is_number(cell) or is_quantity(cell) for cell in set(cells))
 
     def is_blank(self, column: int) -> bool:
         return bool(self.cells(column)) and not any(self.cells(column)) and not (self.names and self.names[column])
@@ -57,7 +57,11 @@ class Sheet:
 
     def numbers(self, columns: Sequence[int]) -> Floats:
         mark = self.decimal or self._decimal_mark(columns)
-        return np.array([self._column_numbers(column, mark) for column in columns]).reshape(-1, len(self)).T
+        parsed = [self._column_numbers(column, mark) for column in columns]
+        values = np.empty((len(self), len(columns)))
+        for rows in row_blocks(*values.shape, 1 << 18):  # so that both layouts stay in the cache
+            values[rows] = np.transpose([column[rows] for column in parsed])
+        return values
 
     def _decimal_mark(self, columns: Sequence[int]) -> str:
         mark, doubtful = decimal_mark(chain.from_iterable(map(self.cells, columns)))

@@ -52,7 +52,7 @@ class Variables:
             value = self._named(given)
             if not isinstance(value, np.ndarray) or value.size != max(value.shape, default=1):
                 raise FileFault(f"{self._listing([given])} is no vector; name a variable with one value an object.")
-            return flat_labels(value)
+            return value.ravel() if value.dtype.kind in "biuf" else flat_labels(value)
         if not isinstance(given, int | np.integer):
             return given
         if data.ndim != 2 or not -data.shape[1] <= given < data.shape[1]:
