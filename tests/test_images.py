@@ -169,7 +169,7 @@ def test_zernike_moments_meet_their_definition():
     centre = ndimage.center_of_mass(x)
     z = columns - centre[1] + 1j * (rows - centre[0])
     rho, expected = np.abs(z) / np.abs(z).max(), []
-    for n, m in [(n, m) for n in range(2, 13) for m in range(n, -1, -2)]:
+    for n, m in [(degree, m) for degree in range(2, 13) for m in range(degree, -1, -2)]:
         a, b = (n + m) // 2, (n - m) // 2
         radial = sum(
             (-1) ** s * factorial(n - s) / (factorial(s) * factorial(a - s) * factorial(b - s)) * rho ** (n - 2 * s)

@@ -43,6 +43,7 @@ def gendatk(A: Dataset, n: Any = None, k: int = 1, s: float = 1, *, rng: Seed = 
     """`n` new objects, 50 a class by default, by moving objects along the lines to their `k` nearest classmates.
 
     The move is the mean of those differences, each times a normal number of deviation `s`. All objects take turns.
+    Split first and generate from the training set, as a new object also tells of those neighbours.
 
     >>> gendatk(gendatb([5, 5], rng=0), [20, 30], 2, rng=0)
     Banana: 50 objects by 2 features, 2 classes (1: 20, 2: 30)

@@ -151,7 +151,7 @@ def getfeatlab(A: Any) -> Array | None:
     return _dataset(A, "getfeatlab").featlab
 
 
-def getprior(A: Any, warning: bool = False) -> Floats:
+def getprior(A: Dataset | Array, warning: bool = False) -> Floats:
     """The class priors as set, else the class frequencies; with `warning`, it says when it takes those.
 
     >>> getprior(prdataset([[1], [2], [3], [4]], [1, 2, 2, 2]))
@@ -195,7 +195,7 @@ def getsize(A: Any, dim: int | None = None) -> Any:
     return sizes if dim is None else sizes[dim - 1]
 
 
-def getfeatsize(A: Any) -> tuple[int, ...]:
+def getfeatsize(A: Dataset | Array) -> tuple[int, ...]:
     """The shape of one object: that of an image, else the number of features.
 
     >>> getfeatsize(prdataset(np.zeros((5, 3, 4)))), getfeatsize(gendatb())
@@ -235,7 +235,7 @@ def setdat(A: Any, data: Any, w: Any = None) -> Dataset:
     return setdata(A, data, None if w is None else _output_labels(w, "setdat"))
 
 
-def setlabels(A: Any, labels: Any, objects: Any = None) -> Dataset:
+def setlabels(A: Dataset | Array, labels: Any, objects: Any = None) -> Dataset:
     """Other labels for all objects, or for those at the positions `objects`. None removes labels.
 
     >>> setlabels(gendatb([2, 2]), 3, [0]).labels
@@ -266,7 +266,7 @@ def setnlab(A: Any, nlab: Any, objects: Any = None) -> Dataset:
     return setlabels(A, _by_class(lablist, nlab), objects)
 
 
-def setlablist(A: Any, lablist: Any = None) -> Dataset:
+def setlablist(A: Dataset | Array, lablist: Any = None) -> Dataset:
     """New names for the classes, in the order of `A.lablist`; classes that get one name merge. Empty classes go.
 
     >>> setlablist(gendatb([1, 2]), ["pear", "apple"]).labels
@@ -296,7 +296,7 @@ def setfeatlab(A: Any, featlab: Any) -> Dataset:
     return with_featlab(_dataset(A, "setfeatlab"), featlab)
 
 
-def setprior(A: Any, prior: Any, lablist: Any = None) -> Dataset:
+def setprior(A: Dataset | Array, prior: Any, lablist: Any = None) -> Dataset:
     """Class priors in the order of `lablist`, or as a dict. 0 makes them equal; None and [] the class frequencies.
 
     >>> setprior(gendatb(), [3, 1]).prior
@@ -310,7 +310,7 @@ def setprior(A: Any, prior: Any, lablist: Any = None) -> Dataset:
     return replace(A, given_prior=checked_prior(prior, A.lablist))
 
 
-def setgroups(A: Any, groups: Any) -> Dataset:
+def setgroups(A: Dataset | Array, groups: Any) -> Dataset:
     """A group for each object, such as its patient. A group stays on one side of every split; None removes them.
 
     >>> A = setgroups(gendatb([4, 4]), [1, 1, 2, 2, 3, 3, 4, 4])
@@ -331,7 +331,7 @@ def setname(A: Any, name: str) -> Any:
     return replace(as_mapping_object(A), given_name=name) if ismapping(A) else replace(as_dataset(A), name=name)
 
 
-def setfeatsize(A: Any, featsize: Any = None) -> Dataset:
+def setfeatsize(A: Dataset | Array, featsize: Any = None) -> Dataset:
     """Say that the features are the pixels, row by row, of images of this shape.
 
     >>> setfeatsize(prdataset(np.zeros((5, 12))), [3, 4])

@@ -16,7 +16,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.definition import Traits
 from prpy.core.functions import FixedFunction, Output, fixed
 from prpy.core.memory import require_memory
-from prpy.core.threads import in_threads
+from prpy.core.threads import in_threads, one_blas_thread
 from prpy.images.pixels import as_pixels, is_image
 
 StackFunction: TypeAlias = Callable[[Floats], Any]
@@ -29,7 +29,7 @@ _CACHED_PIXELS = 1 << 17
 
 def image_mapping(**traits: Unpack[Traits]) -> Callable[[Callable[..., Output]], FixedFunction[Output]]:
     """`fixed` for images. Pillow's images and lists of images count as data too."""
-    older_form = traits.get("older_form", lambda *args: args)
+    older_form: Callable[..., tuple[Any, ...]] = traits.get("older_form", lambda *args: args)
     traits |= {"takes": "images", "older_form": lambda *args: older_form(*_with_dataset(*args))}
     return fixed(**traits)
 
@@ -101,8 +101,10 @@ def over_stacks(A: Dataset, user: str, function: Callable[[Ints, Floats], Array]
         in_threads(fill, row_blocks(len(rows) - 1, images[0].size, _CACHED_PIXELS), user)
         return rows, results
 
-    is_large = len(groups) > 2 and sum(images.size for _, images in groups) > len(groups) * _CACHED_PIXELS / 4
-    return in_threads(run, groups, user) if is_large else [run(group) for group in groups]
+    if sum(images.size for _, images in groups) <= len(groups) * _CACHED_PIXELS / 4:
+        return [run(group) for group in groups]
+    with one_blas_thread():
+        return in_threads(run, groups, user) if len(groups) > 2 else [run(group) for group in groups]
 
 
 def by_shape(A: Dataset, user: str) -> list[Group]:

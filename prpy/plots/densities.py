@@ -98,6 +98,7 @@ def _raised(flat: Any) -> Any:
         style = {name: getattr(line, f"get_{name}")() for name in ("color", "marker", "ms", "mfc", "ls", "label")}
         axes.plot(*line.get_data(), 0, zorder=1, **style)
     axes.set(**text)
+    axes.locator_params(nbins=4)
     axes.view_init(20, -127.5)
     return axes
 

@@ -26,8 +26,8 @@ _MOST_PIXELS = 1 << 22
 def _no_mapping(*args: Any) -> tuple[Any, ...]:
     if args and hasattr(args[0], "definition"):
         raise TypeError(
-            f"show draws a dataset, not the mapping {args[0].name}. For the directions of a projection, put each in a "
-            "row of a matrix V, and call show(setfeatsize(V, [height, width]))."
+            f"show draws a dataset, not the mapping {args[0].name}. For the directions of a trained projection w, call "
+            "show(setfeatsize(w.rot.T, [height, width]))."
         )
     return args
 
