@@ -50,6 +50,7 @@ def class_means(A: Dataset) -> tuple[Floats, Floats]:
 
 def pooled_covariance(A: Dataset, deviations: Floats) -> Floats:
     """The prior-weighted mean of the unbiased class covariances. It overwrites `deviations`."""
+    require_memory(48 * A.shape[1] ** 2, f"The covariance of {A.shape[1]} features", "Put pcam first, or use fisherc.")
     deviations *= np.sqrt(A.prior / np.maximum(A.class_sizes - 1, 1))[A.nlab, None]
     return deviations.T @ deviations
 

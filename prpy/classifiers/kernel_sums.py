@@ -69,9 +69,10 @@ def log_parzen_densities(X: Floats, points: Floats, sizes: Ints, h: Floats) -> F
 
 def most_discriminating_width(squares: Distances, labels: Ints, sizes: Ints, log_prior: Floats) -> float:
     """The width under which the rows' own classes, `labels`, have the highest mean log posterior."""
+    possible_prior = np.where(log_prior > -700, log_prior, -np.inf)  # a class with prior zero has no say
 
     def own_posteriors(logs: Floats, rows: Ints, h: float) -> Floats:
-        logs += log_prior
+        logs += possible_prior
         with np.errstate(invalid="ignore"):
             return np.asarray(logs[np.arange(len(rows)), labels[rows]] - log_sum_exp(logs)[:, 0])
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy
 
@@ -13,6 +15,7 @@ from prpy.core.feedback import warn
 _WORST_CONDITION = 1e-9  # normal equations then still give seven digits
 _SMALLEST_GAIN = 1e-5
 _MOST_STEPS = 200
+_SETTLED = 8.0  # a margin beyond which an object hardly counts
 
 
 def least_squares(X: Floats, targets: Floats) -> Floats:
@@ -41,57 +44,67 @@ def _solved(gram: Floats, right: Floats) -> Floats | None:
 
 def logistic_weights(X: Floats, signs: Floats) -> tuple[Floats, Floats]:
     """The weights and intercepts that maximise Σ log sigmoid(sign (x w + b)), for each column of signs."""
-    centre, basis = centred(X[:: 1 + len(X) // 256])[0], None
-    design = np.empty((len(X), min(X.shape) + 1))
-    design[:, -1] = 1
     if X.shape[1] > len(X):
-        scale = feature_scales(X)
-        axes, coordinates = np.linalg.qr(((X - centre) / scale).T)
-        basis, design[:, :-1] = axes / scale[:, None], coordinates.T
-    else:
-        np.subtract(X, centre, out=design[:, :-1])
-    squares = np.einsum("ij,ij->j", design, design)
-    units = np.where(squares > 0, squares, 1) if basis is None else np.full(len(squares), squares.max())
-    fitted = np.column_stack([_newton(design, column, units) for column in signs.T.copy()])
-    weights = fitted[:-1] if basis is None else basis @ fitted[:-1]
-    return weights, fitted[-1] - centre @ weights
+        (centre, deviations), scale = centred(X), feature_scales(X)
+        _, roots, axes = np.linalg.svd(deviations / scale, full_matrices=False)
+        basis = axes[roots > 1e-10 * roots[0]].T / scale[:, None]
+        weights, bias = logistic_weights(deviations @ basis, signs)
+        return basis @ weights, bias - centre @ basis @ weights
+    # Unlike the mean, the median of a few rows is not carried off by an outlier.
+    sample = np.sort(X[:: 1 + len(X) // 64], axis=0)
+    centre, design = sample[len(sample) // 2], np.empty((len(X), X.shape[1] + 1))
+    np.subtract(X, centre, out=design[:, :-1])
+    design[:, -1] = 1
+    fitted = np.column_stack([_newton(design, column) for column in signs.T.copy()])
+    return fitted[:-1], fitted[-1] - centre @ fitted[:-1]
 
 
-def _start(X: Floats, signs: Floats, units: Floats) -> tuple[Floats, Floats, float]:
+def _start(X: Floats, signs: Floats) -> tuple[Floats, Floats, float]:
     """Weights, their margins and their likelihood: those of a sample if there are many objects, and it helps."""
     blind, step = -len(X) * np.log(2), len(X) // (100 * X.shape[1])
     if step >= 8:
-        weights = _newton(X[::step].copy(), signs[::step], units)
+        weights = _newton(X[::step].copy(), signs[::step])
         margins = signs * (X @ weights)
-        if (likelihood := log_sigmoid(margins).sum()) > blind:
+        # An object far on the wrong side adds no curvature, which would make the next step wild.
+        if margins.min() > -2 * _SETTLED and (likelihood := log_sigmoid(margins).sum()) > blind:
             return weights, margins, likelihood
     return np.zeros(X.shape[1]), np.zeros(len(X)), blind
 
 
-def _hessian_factor(X: Floats, wrong: Floats, units: Floats) -> Floats:
-    """The Cholesky factor, with a little added to the diagonal in proportion to `units`, for dependent features."""
+def _inverse_hessian(X: Floats, wrong: Floats) -> Callable[[Floats], Floats]:
+    """A little is added to the diagonal, for features that are constant or depend on others."""
     roots, hessian = np.sqrt(wrong * (1 - wrong)), np.zeros((X.shape[1], X.shape[1]))
     for rows in row_blocks(len(X), X.shape[1], max(1 << 16, 4 * hessian.size)):
         weighted = X[rows] * roots[rows, None]
         hessian += weighted.T @ weighted
-    hessian.flat[:: len(hessian) + 1] += 1e-12 * max((hessian.diagonal() / units).sum(), 1e-100) * units
-    return np.asarray(scipy.linalg.lapack.dpotrf(hessian)[0])
+    diagonal = hessian.diagonal()
+    hessian.flat[:: len(hessian) + 1] = diagonal * (1 + 1e-12 * len(hessian)) + (diagonal == 0)
+    factor = scipy.linalg.lapack.dpotrf(hessian)[0]
+    return lambda gradient: scipy.linalg.lapack.dpotrs(factor, gradient)[0]
 
 
-def _newton(X: Floats, signs: Floats, units: Floats) -> Floats:
-    weights, margins, likelihood = _start(X, signs, units)
-    factor, gain = None, 0.0
+def _newton(X: Floats, signs: Floats) -> Floats:
+    weights, margins, likelihood = _start(X, signs)
+    solve, gain = None, 0.0
     for _ in range(_MOST_STEPS):
         wrong = 0.5 - 0.5 * np.tanh(margins / 2)
         gradient = (wrong * signs) @ X
         # Close to the optimum the last Hessian, which costs the most, still gives good steps.
-        step = None if factor is None else scipy.linalg.lapack.dpotrs(factor, gradient)[0]
-        if step is None or gradient @ step > gain / 200:
-            factor = _hessian_factor(X, wrong, units)
-            step = scipy.linalg.lapack.dpotrs(factor, gradient)[0]
-        if (gain := gradient @ step) < 2 * _SMALLEST_GAIN:
-            return np.asarray(weights + step)
-        change, size = signs * (X @ step), 1.0
+        if solve is None or gradient @ (step := solve(gradient)) > gain / 200:
+            solve = _inverse_hessian(X, wrong)
+            step = solve(gradient)
+        gain, change = float(gradient @ step), signs * (X @ step)
+        if gain < 2 * _SMALLEST_GAIN:
+            # A distant object on the right side can hold nearly all the curvature, and hide what the others gain.
+            last, settled = weights + step, margins > _SETTLED
+            if settled.all() or not (change[settled] > 0.1).any():
+                return np.asarray(last)
+            wrong[settled] = 0
+            step = _inverse_hessian(X, wrong)((wrong * signs) @ X)
+            change = signs * (X @ step)
+            if not max(log_sigmoid(margins + size * change).sum() for size in (1, 0.1)) > likelihood + 1e-3:
+                return np.asarray(last)
+        size = 1.0
         while (reached := log_sigmoid(margins + size * change).sum()) < likelihood:
             size /= 2
         weights, margins, likelihood = weights + size * step, margins + size * change, reached
