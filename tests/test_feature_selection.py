@@ -62,6 +62,16 @@ def test_the_neighbour_criterion_with_ties_groups_and_unequal_scales(seed):
     assert feateval(T, "NN", S) == pytest.approx(neighbour_accuracy(T, S))
 
 
+@pytest.mark.parametrize("decimals", [1, 9])
+def test_the_neighbour_search_skips_no_neighbour_among_many_objects(decimals):
+    B = problem(0, 2400, 3)
+    A, T = gendat(prdataset(B.data.round(decimals), B.labels), 2100, rng=0)
+    for columns in ([1], [2, 0], [0, 1, 2]):
+        assert feateval(A[:, columns], "NN", T[:, columns]) == pytest.approx(
+            neighbour_accuracy(A[:, columns], T[:, columns])
+        )
+
+
 def test_a_discrete_feature_is_judged_whatever_the_order_of_the_objects(rng):
     labels = np.repeat([0, 1], 100)
     A = prdataset(np.column_stack([rng.integers(2, size=200), labels ^ (np.arange(200) % 10 == 0)]), labels)

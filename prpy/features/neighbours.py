@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prpy.core.arrays import Floats, Ints, row_blocks
+from prpy.core.arrays import Floats, Ints, gather, row_blocks
 from prpy.core.threads import in_threads
 from prpy.features.subsets import SubsetCriterion
 
 _TERMS_IN_A_BLOCK = 1 << 22
+_WORTH_SORTING = 2000
 
 
 class Points(NamedTuple):
@@ -19,20 +20,21 @@ class Points(NamedTuple):
     units: Ints
     """Points of one unit are not each other's neighbours."""
 
-    def take(self, rows: Ints | slice) -> Points:
-        return Points(self.X[rows], self.classes[rows], self.units[rows])
-
-    def shuffled(self) -> Points:
-        """In sorted data the first near neighbour comes late, and until then no other can be skipped."""
-        return self.take(np.random.default_rng(0).permutation(len(self.X)))
+    def for_kernel(self, rows: Ints, chosen: list[int], candidates: list[int]) -> tuple[Floats, Floats, Ints, Ints]:
+        """Contiguous copies, so that the kernel is compiled for one layout only."""
+        X, Y = (gather(self.X, rows, np.array(columns, int)).copy() for columns in (chosen, candidates))
+        return X, Y, self.classes[rows], self.units[rows]
 
 
 class NeighbourCriterion(SubsetCriterion):
     def __init__(self, training: Points, judged: Points) -> None:
-        self.training, self.judged, self.features = training.shuffled(), judged.shuffled(), training.X.shape[1]
+        self.training, self.judged, self.features = training, judged, training.X.shape[1]
 
     def with_each(self, chosen: list[int], candidates: list[int]) -> Floats:
-        return self._accuracies(chosen, candidates, removing=False)
+        if chosen or len(self.training.X) < _WORTH_SORTING:
+            return self._accuracies(chosen, candidates, removing=False)
+        # Counting a lone feature twice changes no neighbour, and lets the search sort by it.
+        return np.concatenate([self._accuracies([feature], [feature], removing=False) for feature in candidates])
 
     def without_each(self, chosen: list[int], candidates: list[int]) -> Floats:
         return self._accuracies(chosen, candidates, removing=True)
@@ -40,12 +42,13 @@ class NeighbourCriterion(SubsetCriterion):
     def _accuracies(self, chosen: list[int], candidates: list[int], removing: bool) -> Floats:
         from prpy.features.neighbour_kernels import right_neighbours
 
-        X, classes, units = self.training
-        training = X.take(chosen, axis=1).T.copy(), X.take(candidates, axis=1), classes, units
+        X = self.training.X
+        order = X[:, chosen[0]].argsort(kind="stable") if chosen else np.arange(len(X))
+        shared, varied, classes, units = self.training.for_kernel(order, chosen, candidates)
+        training = shared.T.copy(), varied, classes, units
 
         def count(rows: slice) -> Floats:
-            Y, classes, units = self.judged.take(rows)
-            points = Y.take(chosen, axis=1), Y.take(candidates, axis=1), classes, units
+            points = self.judged.for_kernel(np.arange(rows.start, rows.stop), chosen, candidates)
             return right_neighbours(points, training, removing)
 
         blocks = row_blocks(len(self.judged.X), len(X) * (len(chosen) + len(candidates)), _TERMS_IN_A_BLOCK)
