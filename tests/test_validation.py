@@ -168,3 +168,11 @@ def test_tuning_measures_each_pair_once_and_gives_a_classifier_that_saves(tmp_pa
     prsave(tmp_path / "w.prpy", w)
     assert prload(tmp_path / "w.prpy").reg == w.reg
     np.testing.assert_array_equal(+(W * prload(tmp_path / "w.prpy")), +(W * (W * (proxm("edit") * bayesl(w.reg)))))
+
+
+@pytest.mark.parametrize("function", [prcrossval, cleval])
+def test_a_step_that_removes_test_objects_is_refused(function, A):
+    X = np.array(A)
+    X[5, 0] = X[50, 1] = np.nan
+    with pytest.raises(ValueError, match="removes objects"):
+        function(prdataset(X, A.labels), misval("remove") * ldc, 10, rng=0)

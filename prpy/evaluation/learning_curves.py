@@ -23,7 +23,7 @@ from prpy.data.sizes import checked_repeats
 from prpy.data.splitting import draw, hold_out, strata, the_rest, unit_numbers
 from prpy.dissimilarity.prototypes import chosen_columns
 from prpy.evaluation.judging import criterion_name, data_first, judged
-from prpy.evaluation.validation import prepared, refuse_leaks, untrained_list, validate, with_fixed_priors
+from prpy.evaluation.validation import prepared, refuse_leaks, untrained_list, validate, whole_output, with_fixed_priors
 from prpy.features.transforms import featsel
 
 __all__ = ["cleval", "clevald", "clevalf"]
@@ -113,7 +113,7 @@ def _both_errors(
     if given is not None:
         # A classifier such as knndc would use any prototype that it is shown.
         S = Inputs.of(T).find(given, None, user) if isinstance(T, DisDataset) else given
-    return float(judged(w.map(S), testfun)), float(judged(w.map(T), testfun))
+    return float(judged(whole_output(w, S), testfun)), float(judged(w.map(T), testfun))
 
 
 def _fitting(sizes: Any, default: Sequence[int], least: int, most: int, what: str, user: str) -> Ints:

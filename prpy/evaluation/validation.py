@@ -75,6 +75,17 @@ def _judged(T: Dataset, S: Dataset, mappings: list[Mapping], judge: Callable[...
     return [judge(mapping.map(T), T, S) for mapping in mappings]
 
 
+def whole_output(w: Trained, S: Dataset) -> Any:
+    """`S * w`, or an error if objects went missing: leaving out the hard ones would flatter the classifier."""
+    output = w.map(S)
+    if isinstance(output, Dataset) and len(output) != len(S):
+        raise ValueError(
+            f"{w.name} removes objects, which validation cannot score. Remove them from the dataset first, or use a "
+            "step that keeps them, such as misval('mean')."
+        )
+    return output
+
+
 def refuse_leaks(mappings: Sequence[Mapping], held_out: Objects, user: str) -> None:
     """Raise if a step already holds any of these objects, as prototypes or in a parameter."""
 
@@ -133,7 +144,7 @@ def held_out_outputs(
 
 def _output(w: Trained, T: Dataset, S: Dataset) -> tuple[Floats, Array | None, bool | None]:
     """Bare arrays, which travel light: the values, their classes, and whether they are logarithms."""
-    output = w.map(S)
+    output = whole_output(w, S)
     if not isinstance(output, Dataset) or isinstance(output, DisDataset):
         raise TypeError(
             f"Validation needs a mapping that ends in a classifier, but got {w.name}; add one, as in u * ldc."
