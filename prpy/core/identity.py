@@ -121,7 +121,7 @@ class Objects:
     def units_among(self, rows: Objects) -> Ints:
         """The units of these objects, as `rows` knows them."""
         if rows.groups is None and self.groups is None:
-            return self.ids
+            return self.units
         row = positions_of(self.ids, rows.ids)
         return np.where(row >= 0, rows.units[row], self.units)
 

@@ -253,7 +253,8 @@ class Trained(Mapping):
         raise AttributeError(f"The trained {self.name} has no {name!r}; it has {preview(list(self._held()), 20)}.")
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._held()]
+        trained = [step for step in self.steps if isinstance(step, Trained)]
+        return sorted({*super().__dir__(), *(name for step in (self, *trained) for name in step._held())})
 
     def _held(self) -> dict[str, Any]:
         return self.params | self.state

@@ -60,6 +60,10 @@ class Measured(Source):
         if not todo.any():
             return
         measured = self._measure(rows, columns, reverse, todo)
+        if todo.all() and not mirrored:
+            place = slice(None) if len(rows) == len(values) else rows[:, None], columns
+            values[place], known[place] = measured, True
+            return
         for i in np.flatnonzero(todo.any(axis=0)):
             column, new = columns[i], rows[todo[:, i]]
             values[new, column], known[new, column] = measured[todo[:, i], i], True

@@ -9,7 +9,7 @@ SUBSTITUTES = {
     # Datasets and files
     "prarff prdata file2dset primport": "`prload`",
     "savedatafile createdatafile": "`prsave`",
-    "datasetm datasetconv cell2dset doublem im2feat feat2obj obj2feat": "`prdataset`, `im2obj` or `data2im`",
+    "datasetconv cell2dset doublem im2feat feat2obj obj2feat": "`prdataset`, `im2obj` or `data2im`",
     "pr_download prdownload prdatafiles": "`prdatasets`",
     "getident setident": "`A.ids`, and `groups=` in `prdataset`",
     "getuser setuser getcost setcost": "a variable of your own, and `costm` for costs",
@@ -26,7 +26,7 @@ SUBSTITUTES = {
         "`trainable` or `fixed`"
     ),
     "prmap map sequential mapex": "the operator *",
-    "filtm procm affine cmapm dyadicm unitm histm": "`mapm` or `filtim`",
+    "procm affine cmapm dyadicm unitm histm": "`mapm` or `filtim`",
     "kernelm userkernel proxxm dd_proxm dd_kernel pe_kernelm distmaha mahaldist lpdist gower": "`proxm`",
     "bhatm chernoffm nlfisherm plsm": "`fisherm`",
     "pcaklm reducm": "`pcam` or `klm`",
@@ -71,7 +71,7 @@ SUBSTITUTES = {
     "isocset is_ocset isocc istarget getoclab": "`find_target`",
     "gendatoutg gendatouts gendatblockout": "`gendatout`",
     # Images and plots
-    "im_harris im_skel im_skel_meas im_label im_select_blob im_bpropagation im_fft im_hist im_hist_equalize im_stretch "
+    "im_skel im_skel_meas im_label im_select_blob im_bpropagation im_fft im_hist im_hist_equalize im_stretch "
     "im_maxf im_minf im_patch dipim dipbin": "`filtim` with a function of SciPy or scikit-image",
     "im_gaussf datgauss": "`im_gauss`",
     "im_measure immoments": "`im_features` or `im_moments`",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
@@ -78,3 +79,21 @@ def in_threads(function: Callable[[Item], Outcome], items: Sequence[Item], title
         finally:
             for future in futures:
                 future.cancel()
+
+
+def interruptible(function: Callable[[], Outcome]) -> Outcome:
+    """One long library call that releases the GIL. Ctrl-C returns to the prompt, and leaves it to finish unheeded."""
+    if threading.current_thread() is not threading.main_thread():
+        return function()
+    from concurrent.futures import Future
+
+    future: Future[Outcome] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    return future.result()
