@@ -36,7 +36,7 @@ def _fixed_or_untrained(definition: Definition, params: dict[str, Any]) -> Mappi
 
 
 class _TrainedIfNeeded(TrainableFunction):
-    _makes = staticmethod(_fixed_or_untrained)
+    _makes = staticmethod(_fixed_or_untrained)  # type: ignore[assignment]
 
     def __init__(self, train: Callable[..., State]) -> None:
         super().__init__(Definition("misval", train, _apply, takes="objects", shows="fill", sample="'mean'"))

@@ -27,7 +27,7 @@ def name_points(ax: Axes, points: Floats, names: Sequence[str], fontsize: float 
     crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 40).sum(axis=1)
     for i in np.argsort(-crowding, kind="stable"):
         probe = ax.text(0, 0, literal(names[i]), fontsize=fontsize)
-        half = probe.get_window_extent().size * scale / 2 + 1
+        half = np.array(probe.get_window_extent().size) * scale / 2 + 1
         probe.remove()
         # A box in some direction touches the circle of that gap with its nearest side.
         to_side = np.clip(directions * 2, -1, 1) * half
