@@ -25,7 +25,7 @@ class Curve:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Curves(Result):
-    """`+curves` is the y values: a vector for one curve, else a row for each."""
+    """`+curves` is the y values: a vector for one curve, else a row for each, or a list if their lengths differ."""
 
     curves: Sequence[Curve]
     title: str
@@ -34,7 +34,8 @@ class Curves(Result):
     log_x: bool = False
 
     def __pos__(self) -> Any:
-        return np.array(self.curves[0].y if len(self.curves) == 1 else [curve.y for curve in self.curves])
+        rows = [np.array(curve.y) for curve in self.curves]
+        return rows[0] if len(rows) == 1 else np.array(rows) if len(set(map(len, rows))) == 1 else rows
 
     @property
     def names(self) -> list[str]:

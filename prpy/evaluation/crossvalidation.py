@@ -20,7 +20,7 @@ from prpy.dissimilarity.prototypes import selection
 from prpy.evaluation.decisions import labeld
 from prpy.evaluation.judging import criterion_name, data_first, judged
 from prpy.evaluation.performance import testc
-from prpy.evaluation.validation import held_out_outputs, untrained_list, with_fixed_priors
+from prpy.evaluation.validation import held_out_outputs, untrained_list
 
 __all__ = ["crossval", "crossvald", "prcrossval"]
 
@@ -139,7 +139,7 @@ def _cross_validated(
         raise ValueError(f"{user} has no density-preserving splits; give a number of repeats, not {repeats!r}.")
     repeats = checked_repeats(repeats)
     several = isinstance(A, list | tuple)
-    datasets = list(map(with_fixed_priors, A if several else [A]))
+    datasets = list(A) if several else [A]
     # One seed for all datasets, so that those of the same objects get the same folds.
     fold_seed, seed = draw_seeds(rng, 2)
     assigned = [repeated_folds(dataset, folds, repeats, fold_seed) for dataset in datasets]

@@ -24,7 +24,7 @@ from prpy.evaluation.crossvalidation import repeated_folds
 from prpy.evaluation.decisions import is_reject
 from prpy.evaluation.judging import judged
 from prpy.evaluation.performance import testc
-from prpy.evaluation.validation import held_out_outputs, prepared, untrained_list, with_fixed_priors
+from prpy.evaluation.validation import held_out_outputs, prepared, untrained_list
 
 __all__ = ["regoptc"]
 
@@ -201,7 +201,7 @@ def regoptc(
             u = _with_value(u, parameter, default if isinstance(default, int | float | None) else parameter.start)
     fold_seed, training_seed = draw_seeds(rng, 2)
     assigned = repeated_folds(A, min(folds, len(A)), repeats, fold_seed)
-    trials = _Trials(with_fixed_priors(A), assigned, testfun, training_seed, n_jobs)
+    trials = _Trials(A, assigned, testfun, training_seed, n_jobs)
     chosen = {}
     for parameter in parameters:
         chosen[parameter.name], loss = _best_value(u, parameter, trials)

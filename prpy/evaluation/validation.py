@@ -133,6 +133,7 @@ def held_out_outputs(
     A: Dataset, mappings: Sequence[Mapping], folds: Sequence[Ints], *, user: str, rng: Seed, n_jobs: int | None
 ) -> list[list[Dataset]]:
     """For each assignment of folds and each mapping: every object's output when its fold was held out."""
+    A = with_fixed_priors(A)
     outcomes = iter(validate(A, mappings, _Rotations(folds), _output, user=user, rng=rng, n_jobs=n_jobs))
     pooled = []
     for fold in folds:
