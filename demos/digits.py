@@ -12,11 +12,11 @@ pipelines = [
     setname(im_features * ldc, "shape properties, ldc"),
     setname(im_moments("zer") * ldc, "Zernike moments, ldc"),
     setname(im_profile(8) * ldc, "profiles, ldc"),
-    setname(small * pcam(30) * qdc(0.1), "10 x 10 pixels, PCA, qdc"),
+    setname(small * pcam(30) * qdc(0.1), "pixels, PCA, qdc"),
 ]
 trained = T * pipelines
 for w in trained:
-    print(f"{w.name:26} error {S * w * testc:.3f}")
+    print(f"{w.name:22} error {S * w * testc:.3f}")
 
 w = trained[-1]
 confusion = confmat(S * w)
