@@ -102,6 +102,11 @@ def test_an_ensemble_finds_its_prototypes_in_a_saved_file_and_by_position(u, tmp
         np.testing.assert_allclose(+output, +(S * w))
 
 
+def test_an_ensemble_takes_one_object_as_a_vector(sets):
+    w = baggingc(sets[0], nmc, 3, meanc)
+    np.testing.assert_allclose((+sets[1])[0] * w, +(sets[1][0] * w))
+
+
 def test_members_keep_selected_prototypes_and_measure_a_pair_once():
     D = asymmetric(60)
     w = D * (selection(3) * weakc(1, 4))

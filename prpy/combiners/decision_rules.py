@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from prpy.combiners.columns import with_reject
+from prpy.combiners.members import own_columns
 from prpy.core.arrays import Array, Floats, log_sum_exp, preview
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -31,7 +33,7 @@ def _judged(w: Mapping, A: Dataset, outliers: bool) -> tuple[Floats, Array, Floa
     """Log densities or posteriors, their classes, and each object's confidence: for posteriors, the log odds."""
     output = w.map(A)
     if outliers and isinstance(output, Scores):
-        output = Scores.of(output, output.logs, output.featlab, exponential=output.exponential)  # type: ignore[arg-type]
+        output = replace(output, values=output.logs, offset=None)
     logs, classes = class_logs(output, "rejectc")
     if outliers:
         return logs, classes, logs.max(axis=1)
@@ -88,7 +90,8 @@ def rejectc(A: Dataset, w: Any, frac: float = 0.05, type: str = "ambiguity", *, 
         random, judge = generator(rng), partial(_held_out_confidence, outliers=outliers)
         splits = list(rotations(assign_folds(A, min(_FOLDS, len(A)), random)))
         confidences = np.concatenate([fold[0] for fold in validate(A, [u], splits, judge, user="rejectc", rng=random)])
-    return {"classifier": classifier, "threshold": _threshold(confidences, frac), "lablist": classes}
+    state = {"classifier": classifier, "threshold": _threshold(confidences, frac), "lablist": classes}
+    return state | own_columns(A) if isinstance(u, Untrained) else state
 
 
 def _costs_first(*args: Any) -> tuple[Any, ...]:

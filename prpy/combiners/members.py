@@ -31,8 +31,8 @@ def subset(A: Dataset, rows: Ints) -> Dataset:
 
 
 def own_columns(A: Dataset) -> State:
-    """Members know only some of the prototypes, so a matrix that goes by position is matched to all of them first."""
-    return {"columns": np.arange(A.shape[1])} if isinstance(A, DisDataset) else {}
+    """Members may know only some of the columns, so input that goes by position is matched to all of them first."""
+    return {} if A.is_raw or A.featsize else {"columns": np.arange(A.shape[1])}
 
 
 def misclassified(w: Mapping, A: Dataset, user: str) -> Any:
