@@ -95,7 +95,7 @@ def test_margins_agree_with_libsvm_on_scaled_data(kernel, options, seed):
 def test_a_kernel_that_is_never_held_gives_the_same_classifier(kept_rows, monkeypatch):
     A = gendats([150, 150], 5, rng=0)
     whole = svc(A, "r", 2, 10)
-    monkeypatch.setattr(margin_solver, "_WHOLE_MATRIX", 10)
+    monkeypatch.setattr(margin_solver, "WHOLE_MATRIX", 10)
     monkeypatch.setattr(margin_pairs, "_NEWCOMERS", 16)
     monkeypatch.setattr(margin_pairs, "_KEPT_ENTRIES", kept_rows * len(A))
     np.testing.assert_allclose(margins(svc(A, "r", 2, 10), A), margins(whole, A), atol=2e-3)

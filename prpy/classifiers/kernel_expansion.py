@@ -29,6 +29,8 @@ from prpy.dissimilarity.proximity import proxm
 from prpy.dissimilarity.symmetry import unequal_pair as unequal_pair
 
 LINEAR = proxm("p", 1)
+WHOLE_MATRIX = 2000
+"""Up to so many objects, a kernel on features is held."""
 _POLYNOMIALS = (vector_measures.polynomial, vector_measures.homogeneous)
 _NEED_AN_ORIGIN = (*_POLYNOMIALS, vector_measures.sigmoid, vector_measures.cosine)
 _SIMILARITIES = (*_POLYNOMIALS, vector_measures.sigmoid, vector_measures.exponential, vector_measures.radial_basis)
@@ -122,6 +124,7 @@ class OfVectors(TrainingKernel):
     params: dict[str, Any]
     state: State
     user: str
+    part_of: tuple[OfVectors, Ints] | None = None
 
     def __post_init__(self) -> None:
         self._function = vector_measures.VECTOR_MEASURES[self.params["type"]]
@@ -134,6 +137,9 @@ class OfVectors(TrainingKernel):
 
     @cached_property
     def matrix(self) -> Floats:
+        if self.part_of and len(self.part_of[0].X) <= WHOLE_MATRIX:
+            whole, rows = self.part_of
+            return whole.matrix[rows].take(rows, axis=1)
         require_memory(8 * len(self.X) ** 2, f"The kernel matrix of {self.user}", "Take fewer objects with gendat.")
         with np.errstate(over="ignore"):
             return self._finite(self.block(slice(None), slice(None)))
@@ -146,7 +152,7 @@ class OfVectors(TrainingKernel):
         return values
 
     def among(self, rows: Ints) -> OfVectors:
-        return replace(self, X=self.X[rows])
+        return replace(self, X=self.X[rows], part_of=(self, rows))
 
     def expansion(self, support: Ints, weights: Floats) -> State:
         return self.state | {"support_objects": self.X[support], "weights": self._sign * weights}
@@ -217,6 +223,8 @@ def margins(w: Trained, A: Dataset) -> Floats:
         sums = [(A[rows] if len(blocks) > 1 else A).numbers(user) @ weights for rows in blocks]
         return np.asarray(np.concatenate(sums) + state["bias"])
     X = Inputs(len(state["centre"])).find(as_features(A), None, user).numbers(user)
+    if "terms" in state and state["terms"].shape[1] == 1:
+        return np.asarray(X @ weights + (state["bias"] - state["centre"] @ weights))
 
     def summed(rows: slice) -> Floats:
         centred = X[rows] - state["centre"]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.kernel_expansion import OfVectors, TrainingKernel
+from prpy.classifiers.kernel_expansion import WHOLE_MATRIX, OfVectors, TrainingKernel
 from prpy.classifiers.margin_interior import factorised, interior_point
 from prpy.classifiers.margin_pairs import Dual
 from prpy.core.arrays import Floats, Ints, Mask
@@ -18,7 +19,6 @@ from prpy.core.memory import require_memory
 from prpy.core.threads import one_blas_thread
 
 _FEW_OBJECTS = 150
-_WHOLE_MATRIX = 2000
 _MOST_FEATURE_ENTRIES = 50_000_000
 _ACCEPTED_GAP = 1e-4
 _ACCEPTED_VIOLATION = 1e-2
@@ -42,11 +42,14 @@ def optimised(gram: TrainingKernel, signs: Floats, C: float, start: Floats | Non
         size = gram.monomial_count
         if count > _FEW_OBJECTS and size**2 <= 30 * count:
             return _on_features(gram, signs, C)
-        K = gram.block if count > _WHOLE_MATRIX else None
+        K = gram.block if count > WHOLE_MATRIX else None
     # About as many steps as the interior-point method would take time.
     budget = 10 * count + min(count, size) ** 2 / 4 + 400_000 / count
-    dual = Dual(K or gram.matrix, signs, C, start)
-    if not dual.improve(budget):
+    # Kernels have threads of their own, which idle BLAS threads would hold up.
+    with one_blas_thread() if count > _FEW_OBJECTS else nullcontext():
+        dual = Dual(K or gram.matrix, signs, C, start)
+        is_optimal = dual.improve(budget)
+    if not is_optimal:
         if isinstance(gram, OfVectors) and count * size <= max(_MOST_FEATURE_ENTRIES, 2 * gram.X.size):
             return _on_features(gram, signs, C)
         dual = _on_factors(gram, signs, C, budget)
