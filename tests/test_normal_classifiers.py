@@ -120,6 +120,12 @@ def test_nmc_takes_the_nearest_mean_whatever_the_priors(rng):
         assert np.array_equal(Z * (nmc(A) * labeld), nearest + 1)
 
 
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_the_posteriors_of_nmc_do_not_depend_on_a_common_unit(unit):
+    A = gendatb(rng=0)
+    np.testing.assert_allclose(+((A * unit) * nmc(A * unit)), +(A * nmc(A)))
+
+
 @pytest.mark.parametrize("sizes, features", [((30, 70), 4), ((4, 6), 25)])
 def test_fisherc_is_the_shortest_least_squares_fit(rng, sizes, features):
     A, Z = problem(rng, sizes, features)

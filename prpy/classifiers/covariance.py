@@ -65,7 +65,7 @@ def class_covariances(A: Dataset, deviations: Floats, user: str) -> Floats:
     """The unbiased covariance matrix of each class."""
     classes, features = len(A.lablist), A.shape[1]
     require_memory(32 * classes * features**2, f"{user} on {features} features", "Put pcam before it, or use udc.")
-    members = (deviations[A.nlab == label] for label in range(classes))
+    members = (deviations[A.nlab == label] if classes > 1 else deviations for label in range(classes))
     return np.array([X.T @ X / max(len(X) - 1, 1) for X in members])
 
 

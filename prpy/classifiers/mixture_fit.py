@@ -65,6 +65,9 @@ class MixtureFit:
     m: float | None = None
     labtype: str = "soft"
 
+    def __post_init__(self) -> None:
+        check_labtype(self.labtype, self.user)
+
     def of_size(self, X: Floats, k: int, rng: np.random.Generator) -> Mixture:
         """Started from k-means on the standardised features, so that their units do not matter."""
         if k > len(X):
@@ -76,7 +79,6 @@ class MixtureFit:
         return mixture
 
     def started_from(self, X: Floats, component: Ints) -> Mixture:
-        check_labtype(self.labtype, self.user)
         count, features = int(component.max()) + 1, X.shape[1]
         require_memory(32 * count * features**2, f"{self.user} on {features} features", "Put pcam before it.")
         centre, X = centred(X)
@@ -113,10 +115,12 @@ class MixtureFit:
         if len(sizes) > 1:  # components that each take one value of a discrete feature would be spikes
             pooled.flat[:: len(pooled) + 1] += (pooled.diagonal() < 1e-12 * between) * between
         scatters += pooled
-        covariances = scatters / sizes[:, None, None]
-        if self.r or self.s or self.m is not None:
-            covariances = np.array([regularised(G, self.r, self.s, self.m, self.user) for G in covariances])
-        return Mixture(sizes / sizes.sum(), means, covariances)
+        return Mixture(sizes / sizes.sum(), means, self.regularised(scatters / sizes[:, None, None]))
+
+    def regularised(self, covariances: Floats) -> Floats:
+        if not (self.r or self.s or self.m is not None):
+            return covariances
+        return np.array([regularised(G, self.r, self.s, self.m, self.user) for G in covariances])
 
 
 def check_labtype(labtype: str, user: str) -> None:

@@ -6,7 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.covariance import class_whitenings, log_normal_densities, log_prior
+from prpy.classifiers.covariance import (
+    class_covariances,
+    class_means,
+    class_whitenings,
+    log_normal_densities,
+    log_prior,
+)
 from prpy.classifiers.densities import density_output
 from prpy.classifiers.mixture_fit import MixtureFit
 from prpy.classifiers.tuning import whole_number
@@ -22,15 +28,20 @@ __all__ = ["gaussm", "mogc"]
 
 
 def _mixture_state(A: Dataset, counts: Any, fit: MixtureFit, rng: Seed) -> State:
-    classes, stream = len(A.lablist), generator(rng)
+    classes = len(A.lablist)
     if np.size(counts) not in (1, classes):
         raise ValueError(
             f"{fit.user} got {np.size(counts)} numbers of components; give one, or {classes}: one a class."
         )
-    counts = [whole_number(k, 1, "the components", fit.user) for k in np.resize(counts, classes).tolist()]
-    mixtures = [fit.of_size(A.data[A.nlab == label], k, stream) for label, k in enumerate(counts)]
-    shares, means, covariances = map(np.concatenate, zip(*mixtures, strict=True))
-    nlab = np.repeat(np.arange(classes), [len(mixture.shares) for mixture in mixtures])
+    counts = [whole_number(k, 1, "the components", fit.user) for k in np.ravel(counts).tolist()]
+    if max(counts) == 1:
+        shares, nlab, (means, deviations) = np.ones(classes), np.arange(classes), class_means(A)
+        covariances = fit.regularised(class_covariances(A, deviations, fit.user))
+    else:
+        stream = generator(rng)
+        mixtures = [fit.of_size(A.data[A.nlab == j], counts[j % len(counts)], stream) for j in range(classes)]
+        shares, means, covariances = map(np.concatenate, zip(*mixtures, strict=True))
+        nlab = np.repeat(np.arange(classes), [len(mixture.shares) for mixture in mixtures])
     whiteners, log_peaks = class_whitenings(means, covariances)
     components = {"prior": shares * A.prior[nlab], "nlab": nlab, "means": means, "covariances": covariances}
     return components | {"whiteners": whiteners, "log_peaks": log_peaks + np.log(shares) + log_prior(A)[nlab]}

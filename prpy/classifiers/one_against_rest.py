@@ -7,6 +7,7 @@ one discriminant, that of the first class.
 from __future__ import annotations
 
 import numpy as np
+import scipy
 
 from prpy.core.arrays import Floats, log_sum_exp
 from prpy.core.dataset import Dataset
@@ -40,7 +41,7 @@ def likelihood_slopes(A: Dataset, margins: Floats) -> Floats:
 
 def _slope(margins: Floats, weights: Floats) -> float:
     """Newton's method from zero. The curvature only falls from there, so no step overshoots."""
-    size = float(np.sqrt(margins @ margins / len(margins)))
+    size = float(scipy.linalg.blas.dnrm2(margins) / len(margins) ** 0.5)  # their squares could overflow
     if size == 0:
         return 1.0
     margins = margins / size

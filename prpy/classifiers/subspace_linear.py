@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from prpy.classifiers.covariance import class_means
 from prpy.classifiers.normal import ldc, linear_scores, shared_quadratic_term
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -15,13 +14,10 @@ _RANGES = {"n": (0.3, 0.999)}
 
 
 def _in_subspace(A: Dataset, projection: TrainableFunction, n: float) -> State:
-    axes, means = projection.definition.function(A, n)["rot"], class_means(A)[0]
-    centre = means.mean(axis=0)  # as ldc has it
-    fitted = ldc.definition.function(A.with_data((A.data - centre) @ axes))
-    weights = axes @ fitted["weights"]
-    density = {"centre": centre, "whitener": axes @ fitted["whitener"], "log_peak": fitted["log_peak"]}
-    subspace = {"rot": axes, "size": axes.shape[1], "means": means}
-    return subspace | density | {"weights": weights, "bias": fitted["bias"] - centre @ weights}
+    axes = projection.definition.function(A, n)["rot"]
+    fitted = ldc.definition.function(A.with_data(A.data @ axes))
+    lifted = {name: axes @ fitted[name] for name in ("weights", "centre", "whitener")}
+    return lifted | {"bias": fitted["bias"], "log_peak": fitted["log_peak"], "rot": axes, "size": axes.shape[1]}
 
 
 @trainable(linear_scores, gives="scores", offset=shared_quadratic_term, ranges=_RANGES)
