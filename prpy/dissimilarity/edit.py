@@ -49,7 +49,7 @@ def _edited(costs: list[int], unit: float, X: Array, Y: Array, todo: Mask | None
     by_prototype = np.empty((len(Y), len(X)))  # the layout in which pairs are remembered
 
     def fill(part: slice) -> None:
-        last = len(X) if todo is None else len(X) - int(todo[:, part].any(axis=1)[::-1].argmax())
+        last = len(X) if todo is None else len(X) - int(todo[::-1, part].any(axis=1).argmax())
         block = by_prototype[part, :last]
         counts = cdist(others[part], words[:last], scorer=Levenshtein.distance, scorer_kwargs=weights, dtype=np.float64)
         if insertion != deletion:

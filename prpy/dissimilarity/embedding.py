@@ -13,7 +13,7 @@ from prpy.core.disdataset import DisDataset
 from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
 from prpy.dissimilarity.signature import in_pe_space
-from prpy.dissimilarity.spectra import Spectrum, chosen_signature, inner_products, leading_directions
+from prpy.dissimilarity.spectra import directions, inner_products, leading_directions
 from prpy.dissimilarity.symmetry import distances_for, symmetric_distances_for
 
 __all__ = ["mds_cs", "pe_em", "psem"]
@@ -97,14 +97,13 @@ def pe_em(D: DisDataset, alf: Any = np.inf, p: int | None = None) -> State:
         raise ValueError(f"pe_em puts object p at the origin, so p runs from 0 to {len(D) - 1}, and cannot be {p!r}.")
     origin = None if p is None else int(p)
     products, to_origin = inner_products(symmetric_distances_for(D, "pe_em"), origin)
-    spectrum = Spectrum(products)
-    signature = chosen_signature(spectrum.values, alf)
-    if not any(signature):
+    everything, values, vectors = directions(products, alf)
+    if not len(values):
         raise ValueError(
-            f"pe_em finds no direction to keep for alf={alf!r}: the matrix has {(spectrum.values > 0).sum()} positive "
-            f"and {(spectrum.values < 0).sum()} negative ones. Ask for those, or train on objects that differ."
+            f"pe_em finds no direction to keep for alf={alf!r}: the matrix has {(everything > 0).sum()} positive "
+            f"and {(everything < 0).sum()} negative ones. Ask for those, or train on objects that differ."
         )
-    return _embedding(*spectrum.vectors(*signature), to_origin, origin) | {"eigenvalues": spectrum.values}
+    return _embedding(values, vectors, to_origin, origin) | {"eigenvalues": everything}
 
 
 psem = pe_em

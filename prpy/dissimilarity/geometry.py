@@ -14,7 +14,7 @@ from prpy.core.functions import fixed
 from prpy.core.results import Result
 from prpy.core.tables import Table
 from prpy.dissimilarity.signature import holds_vectors, mapping_as_objects, negative_directions
-from prpy.dissimilarity.spectra import Spectrum, inner_products
+from prpy.dissimilarity.spectra import eigenvalues, inner_products
 from prpy.dissimilarity.symmetry import distances_for, own_entries, symmetric_distances_for
 
 __all__ = ["getspectrum", "intrdim", "nef"]
@@ -22,7 +22,7 @@ __all__ = ["getspectrum", "intrdim", "nef"]
 
 def _spectrum(A: Dataset, user: str) -> Floats:
     if not holds_vectors(A):
-        return Spectrum(inner_products(symmetric_distances_for(as_square(A, user), user))[0]).values
+        return eigenvalues(inner_products(symmetric_distances_for(as_square(A, user), user))[0])
     scatter = A.numbers(user).var(axis=0) * len(A)
     return -np.sort(np.where(negative_directions(A), scatter, -scatter))
 

@@ -12,6 +12,7 @@ from __future__ import annotations
 import numpy as np
 
 from prpy.core.arrays import Floats
+from prpy.core.threads import interruptible
 
 _BATCH = 32
 _TOLERANCE = 1e-7
@@ -49,7 +50,7 @@ def _solve(D: Floats, y: Floats, c: Floats, with_bias: bool, mu: float | None) -
     else:
         program = cp.Problem(cp.Minimize(bound), [*constraints, cp.sum(prices) >= mu])
     # The simplex method ends on a vertex, where unused weights are exactly zero.
-    program.solve(cp.HIGHS, highs_options={"solver": "simplex", "presolve": "off"})
+    interruptible(lambda: program.solve(cp.HIGHS, highs_options={"solver": "simplex", "presolve": "off"}))
     weights = np.ravel(positive.dual_value) - np.ravel(negative.dual_value)
     bias = float(np.asarray(balance.dual_value)) if with_bias else 0.0
     return weights, bias, np.asarray(prices.value), float(np.asarray(bound.value))

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import scipy
 
-from prpy.core.arrays import Floats, Ints
+from prpy.core.arrays import Floats
 from prpy.core.memory import require_memory
+from prpy.core.threads import interruptible
 
 _AMOUNT = r"(\d*\.?\d*)"
 _FEWER = "Train on fewer; the mapping places the others."
-_ROUNDING = 8 * np.finfo(float).eps
+_SOLVED_AT_ONCE = 500
 
 
 def inner_products(distances: Floats, origin: int | None = None) -> tuple[Floats, Floats]:
@@ -27,40 +29,28 @@ def inner_products(distances: Floats, origin: int | None = None) -> tuple[Floats
     return products, to_origin
 
 
-class Spectrum:
-    """All eigenvalues of B, largest first, with those within rounding of zero at zero; eigenvectors on request.
+def eigenvalues(products: Floats) -> Floats:
+    """Largest first, with those within rounding of zero at zero."""
+    return _rounded(_solved(np.linalg.eigvalsh, products)[::-1], len(products))
 
-    Reducing B to a tridiagonal matrix is most of the work, and is done once for both.
-    """
 
-    def __init__(self, products: Floats) -> None:
-        """B is overwritten."""
-        count = len(products)
-        require_memory(24 * count**2, f"Embedding {count} objects", _FEWER)
-        self.reflectors, *self.bands, self.factors, _ = scipy.linalg.lapack.dsytrd(
-            products.T, lower=1, lwork=64 * count, overwrite_a=1
-        )
-        self.values: Floats = scipy.linalg.eigvalsh_tridiagonal(*self.bands, lapack_driver="sterf")[::-1].copy()
-        self.values[np.abs(self.values) <= _ROUNDING * count * np.abs(self.values).max()] = 0
+def directions(products: Floats, alf: Any) -> tuple[Floats, Floats, Floats]:
+    """All eigenvalues; those that `alf` keeps, the largest and then the most negative; and their vectors."""
+    values, vectors = _solved(np.linalg.eigh, products)
+    values, count = _rounded(values[::-1], len(products)), len(products)
+    positive, negative = _chosen_signature(values, alf)
+    kept = np.concatenate([np.arange(positive), count - 1 - np.arange(negative)])
+    return values, values[kept], _upright(vectors.take(count - 1 - kept, axis=1))
 
-    def vectors(self, positive: int, negative: int) -> tuple[Floats, Floats]:
-        """The largest eigenvalues, then the most negative, and their vectors, whose largest entries are positive."""
-        count = len(self.values)
-        kept = np.concatenate([np.arange(positive), count - 1 - np.arange(negative)])
-        if not len(kept) or count == 1:
-            return self.values[kept], np.ones((count, len(kept)))
-        vectors = self._tridiagonal_vectors(positive, negative, kept)
-        vectors[1:] = scipy.linalg.lapack.dormqr(
-            "L", "N", self.reflectors[1:, :-1], self.factors, vectors[1:], 64 * len(kept) + 4160
-        )[0]
-        return self.values[kept], _upright(vectors)
 
-    def _tridiagonal_vectors(self, positive: int, negative: int, kept: Ints) -> Floats:
-        count, solve = len(self.values), scipy.linalg.eigh_tridiagonal
-        if len(kept) > count / 20:
-            return np.asarray(solve(*self.bands)[1][:, count - 1 - kept])
-        ends = ((count - positive, count - 1, -1), (0, negative - 1, 1))
-        return np.hstack([solve(*self.bands, select="i", select_range=(a, b))[1][:, ::c] for a, b, c in ends if a <= b])
+def _solved(solve: Callable[[Floats], Any], products: Floats) -> Any:
+    """NumPy's solvers release the GIL, unlike SciPy's, so that Ctrl-C can get through."""
+    require_memory(4 * products.nbytes, f"Embedding {len(products)} objects", _FEWER)
+    return interruptible(lambda: solve(products)) if len(products) > _SOLVED_AT_ONCE else solve(products)
+
+
+def _rounded(values: Floats, count: int) -> Floats:
+    return np.where(np.abs(values) > 8 * np.finfo(float).eps * count * np.abs(values).max(), values, 0)
 
 
 def _upright(vectors: Floats) -> Floats:
@@ -76,13 +66,12 @@ def leading_directions(products: Floats, n: int) -> tuple[Floats, Floats]:
         # Converging one more than is needed leaves time for the twin of a repeated eigenvalue to show.
         start = np.random.default_rng(0).normal(size=count)
         values, vectors = scipy.sparse.linalg.eigsh(products, n + 1, which="LA", v0=start, tol=0)
-        kept = np.flatnonzero(values > _ROUNDING * count * values[-1])[::-1][:n]
+        kept = np.flatnonzero(_rounded(values, count) > 0)[::-1][:n]
         return values[kept], _upright(vectors[:, kept])
-    spectrum = Spectrum(products)
-    return spectrum.vectors(*chosen_signature(spectrum.values, [n, 0]))
+    return directions(products, [n, 0])[1:]
 
 
-def chosen_signature(values: Floats, alf: Any) -> tuple[int, int]:
+def _chosen_signature(values: Floats, alf: Any) -> tuple[int, int]:
     """How many positive and negative directions `pe_em` keeps. Where there are fewer than asked, it keeps all."""
     positive, negative = values[values > 0], -values[values < 0][::-1]
     amounts = _amounts(alf)
