@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.cluster.hierarchy import dendrogram, linkage
 from scipy.spatial.distance import cdist
-from sklearn.cluster import AgglomerativeClustering
+from sklearn.cluster import AgglomerativeClustering, KMeans
 from support import asymmetric
 
 from prpy import *
@@ -100,3 +100,21 @@ def test_plotdg_draws_scipys_tree_and_long_chains(rng):
     ]
     chain = np.arange(1500.0)[:, None] ** 2
     assert np.nanmax(plotdg(hclust(cdist(chain, chain))).lines[-1].get_ydata()) == 1499**2 - 1498**2
+
+
+def test_prkmeans_finds_many_separate_clusters_from_its_default_start(rng):
+    labels = np.arange(300) % 6
+    for _ in range(10):
+        X = rng.normal(size=(300, 3)) + 20 * rng.permutation(np.indices((3, 3, 3)).reshape(3, -1).T)[labels]
+        assert same_partition(+prkmeans(X, 6, rng=rng), labels)
+
+
+@pytest.mark.parametrize("shape", [(600, 2), (300, 40)])
+def test_prkmeans_takes_the_steps_of_scikit_learn(rng, shape):
+    X, first = rng.normal(size=shape), np.arange(shape[0]) % 7
+    means = np.array([X[first == label].mean(axis=0) for label in range(7)])
+    assert np.array_equal(+prkmeans(X, 7, 300, first) - 1, KMeans(7, init=means, n_init=1, tol=0).fit_predict(X))
+
+
+def test_prkmeans_refills_an_empty_cluster():
+    assert len(set(prkmeans(np.array([[0], [1], [10], [11]]), init=[1, 2, 3, 1]))) == 3

@@ -1,8 +1,7 @@
-"""k-means, on scikit-learn's compiled Lloyd iteration."""
+"""k-means."""
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from prpy.classifiers.covariance import class_means
 from prpy.classifiers.tuning import whole_number
-from prpy.clustering.centres import best_centres
 from prpy.clustering.partition import Partition, check_count
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
@@ -18,10 +16,12 @@ from prpy.core.feedback import warn
 from prpy.core.functions import fixed
 from prpy.core.randomness import Seed, generator
 from prpy.dissimilarity.euclidean import squared_distances
+from prpy.dissimilarity.greedy import greedy_medoids, refined
 
 __all__ = ["prkmeans"]
 
 _SAMPLE = 100
+_ROUNDING = 1e-14
 _MOST_ITERATIONS = 1000
 
 
@@ -32,26 +32,58 @@ class MeansPartition(Partition):
 
 def lloyd(X: Floats, means: Floats, maxit: int, tol: float, user: str) -> tuple[Ints, Floats]:
     """The cluster of each object, and the means. With too few distinct objects there are fewer than at the start."""
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
+    from prpy.clustering.kmeans_kernels import reassign, recentre
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # it is about empty clusters
-        model = KMeans(len(means), init=means, n_init=1, max_iter=maxit, tol=tol).fit(X)
-    if model.n_iter_ == maxit:
+    centre = means.sum(axis=0) / len(means)
+    X, means, moves = np.subtract(X, centre, order="C"), np.subtract(means, centre, order="C"), np.zeros(len(means))
+    # All objects start in the first cluster.
+    cluster, lead, sums, sizes = np.zeros(len(X), np.int64), np.zeros(len(X)), 0 * means, np.zeros(len(means), np.int64)
+    sums[0], sizes[0] = np.ones(len(X)) @ X, len(X)
+    variance = max(0, np.vdot(X, X) - sums[0] @ sums[0] / len(X)) / X.size
+    reassign(X, means, moves, cluster, lead, sums, sizes)
+    for _ in range(maxit):
+        settled = recentre(means, sums, sizes, moves) <= tol * variance
+        refills = not sizes.all() and _refill(X, means, cluster, sizes, moves, variance)
+        if (not reassign(X, means, moves, cluster, lead, sums, sizes) or settled) and not refills:
+            break
+    else:
         warn(f"{user} used all its {maxit} iterations, so the clusters may not have settled.")
-    filled = np.bincount(model.labels_, minlength=len(means)) > 0
-    return (np.cumsum(filled) - 1)[model.labels_], model.cluster_centers_[filled]
+    recentre(means, sums, sizes, moves)
+    return (cluster if sizes.all() else (np.cumsum(sizes > 0) - 1)[cluster]), means[sizes > 0] + centre
+
+
+def _refill(X: Floats, means: Floats, cluster: Ints, sizes: Ints, moves: Floats, variance: float) -> bool:
+    """Put the mean of an empty cluster on the object that is farthest from its own, unless all are at theirs."""
+    squares, empty = ((X - means[cluster]) ** 2).sum(axis=1), sizes.argmin()
+    if squares.max() <= _ROUNDING * variance:
+        return False
+    means[empty], moves[empty] = X[squares.argmax()], np.inf
+    return True
 
 
 def k_means(X: Floats, k: int, rng: np.random.Generator, user: str, tol: float = 1e-4) -> tuple[Ints, Floats]:
-    """For the models that are built on clusters: `lloyd` from the default start of `prkmeans`."""
-    return lloyd(X, _spread_objects(X, check_count(k, len(X), "clusters", user), rng), _MOST_ITERATIONS, tol, user)
+    """For the models that are built on clusters: `lloyd` from medoids, which heavy tails sway less than centres."""
+    k = check_count(k, len(X), "clusters", user)
+    sample, squares = _sample(X, k, rng)
+    return lloyd(X, sample[greedy_medoids(squares, k, np.ones(len(sample), bool))], _MOST_ITERATIONS, tol, user)
 
 
-def _spread_objects(X: Floats, k: int, rng: np.random.Generator) -> Floats:
-    sample: Floats = X[rng.choice(len(X), min(len(X), max(_SAMPLE, 5 * k)), replace=False)]
-    return sample[best_centres(squared_distances(sample, sample), k, 1, rng)]
+def _sample(X: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Some objects in random order, and their squared distances."""
+    sample = X[rng.choice(len(X), min(len(X), max(_SAMPLE, 10 * k)), replace=False)]
+    return sample, squared_distances(sample, sample)
+
+
+def _centres_of_a_sample(X: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """The better of two starts: random objects often share a cluster, and the farthest ones can be noise."""
+    sample, squares = _sample(X, k, rng)
+    farthest, nearest = [0], squares[0].copy()
+    while len(farthest) < k:
+        nearest[farthest[-1]] = -1
+        farthest.append(int(nearest.argmax()))
+        np.minimum(nearest, squares[farthest[-1]], out=nearest)
+    found = [refined(squares, start, np.ones(len(sample), bool), np.max) for start in (farthest, list(range(k)))]
+    return sample[min(found, key=lambda centres: squares[centres].min(axis=0).sum())]
 
 
 def _first_means(A: Dataset, k: int | None, init: Any, rng: np.random.Generator) -> Floats:
@@ -63,7 +95,7 @@ def _first_means(A: Dataset, k: int | None, init: Any, rng: np.random.Generator)
     k = check_count(2 if k is None else k, len(A), "clusters", "prkmeans")
     if init not in ("kcentres", "rand"):
         raise ValueError(f"prkmeans has no init {init!r}; give 'kcentres', 'rand' or a label for each object.")
-    return A.data[rng.choice(len(A), k, replace=False)] if init == "rand" else _spread_objects(A.data, k, rng)
+    return A.data[rng.choice(len(A), k, replace=False)] if init == "rand" else _centres_of_a_sample(A.data, k, rng)
 
 
 @fixed(gives="result")

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ _BATCH = 24
 _TOLERANCE = 1e-9
 _PRECISE = dict.fromkeys(["primal_feasibility_tolerance", "dual_feasibility_tolerance"], _TOLERANCE)
 # The fastest first. HiGHS' own settings manage the nearly degenerate programs on which that fails.
-_SETTINGS = (_PRECISE | {"presolve": "off", "simplex_scale_strategy": 0}, {})
+_SETTINGS: tuple[dict[str, Any], ...] = (_PRECISE | {"presolve": "off", "simplex_scale_strategy": 0}, {})
 
 
 def lowest_boundary(D: Floats, y: Floats, c: Floats, user: str) -> tuple[Floats, float]:

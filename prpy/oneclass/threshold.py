@@ -13,6 +13,7 @@ import numpy as np
 from prpy.core.arrays import Floats, counted
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
+from prpy.core.feedback import progress
 from prpy.core.mapping import Trained
 from prpy.data.splitting import Data, assign_folds, rotations
 from prpy.oneclass.description import are_targets, check_fraction, description, margins, required_targets
@@ -20,7 +21,7 @@ from prpy.oneclass.description import are_targets, check_fraction, description, 
 Remoteness: TypeAlias = Callable[[State, Floats], Floats]
 
 _FEWEST_TARGETS = 3
-_FOLDS = 10
+_ENOUGH_FOR_FIVE_FOLDS = 300
 _ROUNDING = 1e-12
 
 
@@ -29,7 +30,7 @@ def training_targets(A: Data, fracrej: float, user: str) -> Data:
     check_fraction(fracrej, user)
     targets = required_targets(A, user)
     T = A if targets.all() else A.take(np.flatnonzero(targets))
-    if (count := len(np.unique(T.rows.units))) < _FEWEST_TARGETS:
+    if (count := _unit_count(T)) < _FEWEST_TARGETS:
         raise ValueError(
             f"{user} sets its threshold on targets that it leaves out, so it needs {_FEWEST_TARGETS} or more, but got "
             f"{counted(count, 'separate target')}. Copies of an object, and objects of one group, count once."
@@ -39,15 +40,23 @@ def training_targets(A: Data, fracrej: float, user: str) -> Data:
 
 def are_independent(A: Dataset) -> bool:
     """Whether objects can be left out one by one: none has a copy or a group mate."""
-    return len(np.unique(A.rows.units)) == len(A)
+    return _unit_count(A) == len(A)
+
+
+def _unit_count(A: Dataset) -> int:
+    units = np.sort(A.rows.units, kind="stable")  # they are mostly in order, which np.unique does not exploit
+    return 1 + int(np.count_nonzero(units[1:] != units[:-1]))
 
 
 def cross_validated(A: Dataset, fit: Callable[[Dataset], State], remoteness: Remoteness) -> Floats:
     """The remoteness of each target of A under the model that was fitted without its fold."""
     targets, held_out = are_targets(A.rows), np.empty(len(A))
-    for train, test in rotations(assign_folds(A, min(_FOLDS, len(A)), np.random.default_rng(0))):
-        if targets[test].any():
-            held_out[test] = remoteness(fit(A.take(train)), A.data[test])
+    folds = 5 if len(A) >= _ENOUGH_FOR_FIVE_FOLDS else min(10, len(A))
+    with progress(folds, "threshold") as advance:
+        for train, test in rotations(assign_folds(A, folds, np.random.default_rng(0))):
+            if targets[test].any():
+                held_out[test] = remoteness(fit(A.take(train)), A.data[test])
+            advance()
     return held_out[targets]
 
 

@@ -10,14 +10,13 @@ from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import Trained
 from prpy.plots.axes import current_axes, literal
+from prpy.plots.grid import gridsize
 from prpy.regression.targets import required_targets
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 __all__ = ["plotr", "scatterr"]
-
-_POINTS = 500
 
 
 def scatterr(A: Dataset, style: str = "k.", *, ax: Axes | None = None) -> Axes:
@@ -44,7 +43,7 @@ def plotr(w: Any, style: str = "-", *, ax: Axes | None = None) -> Axes:
     3
     """
     regressions, axes = w if isinstance(w, list | tuple) else [w], current_axes(ax)
-    x = np.linspace(*axes.get_xlim(), _POINTS)
+    x = np.linspace(*axes.get_xlim(), gridsize())
     for regression in regressions:
         if not isinstance(regression, Trained):
             raise TypeError(f"plotr draws a trained regression, but got {regression!r}; use plotr(A * linearr).")

@@ -9,6 +9,7 @@ from prpy.core.arrays import Floats
 
 # The normal equations square the condition number; below this reciprocal one they lose too many digits.
 _WELL_CONDITIONED = 1e-8
+_BATCH = 32
 
 
 def _cholesky(G: Floats) -> Floats | None:
@@ -44,13 +45,34 @@ def ridge(X: Floats, y: Floats, reg: float) -> Floats:
     return np.asarray(b - undetermined @ (b @ undetermined))
 
 
+def _fewer_rows(X: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """A square system with the same squared error but for a constant, if X is tall and that is accurate."""
+    if len(X) > X.shape[1] and (R := _cholesky(X.T @ X)) is not None:
+        return R, scipy.linalg.lapack.dtrtrs(R, y @ X, trans=1)[0]
+    return X, y
+
+
 def lasso(X: Floats, y: Floats, reg: float) -> Floats:
     """The b that minimises ‖y - Xb‖² + reg (Σ|b|)².
 
-    With b = u - v and u, v ≥ 0, the penalty is one more row of a non-negative least-squares problem.
+    Once the signs of b are chosen, the penalty is one more row of a non-negative least-squares problem. Features join
+    that problem while their correlation with the residual outweighs the penalty.
     """
-    if len(X) > X.shape[1] and (R := _cholesky(X.T @ X)) is not None:
-        X, y = R, scipy.linalg.solve_triangular(R, y @ X, trans="T", check_finite=False)
-    rows = np.vstack([np.hstack([X, -X]), np.full(2 * X.shape[1], np.sqrt(reg))])
-    u, v = np.split(scipy.optimize.nnls(rows, np.append(y, 0), maxiter=100 * rows.shape[1])[0], 2)
-    return np.asarray(u - v)
+    X, y = _fewer_rows(X, y)
+    b, residuals, loss = np.zeros(X.shape[1]), y, np.inf
+    rounding = 1e-11 * np.sqrt(np.einsum("ij,ij->j", X, X) * (y @ y))
+    while True:
+        correlations, used = residuals @ X, np.flatnonzero(b)
+        excess = np.where(b, 0, np.abs(correlations) - reg * np.abs(b).sum() - rounding)
+        new = np.argsort(-excess)[: min(np.count_nonzero(excess > 0), max(_BATCH, len(used)))]
+        if not len(new):
+            return b
+        columns, signs = np.append(used, new), np.sign(np.append(b[used], correlations[new]))
+        signed = X[:, columns] * signs
+        rows, wanted = _fewer_rows(signed, y)
+        rows = np.vstack([rows, np.full(len(columns), np.sqrt(reg))])
+        sizes = scipy.optimize.nnls(rows, np.append(wanted, 0), maxiter=100 * len(columns))[0]
+        residuals, before = y - signed @ sizes, loss
+        b[columns], loss = signs * sizes + 0.0, residuals @ residuals + reg * sizes.sum() ** 2
+        if loss >= before:
+            return b
