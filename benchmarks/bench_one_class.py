@@ -1,5 +1,7 @@
 """One-class classifiers beside scikit-learn and HiGHS. A peer that has no threshold gets one from a quantile."""
 
+from functools import partial
+
 import numpy as np
 import scipy.sparse as sparse
 from scipy.optimize import linprog
@@ -18,17 +20,17 @@ NU = 0.1
 
 
 def dense_program(M, nu):
-    """The lowest boundary plus the cost of its slack."""
+    """The arguments of linprog, which minimises the boundary plus the cost of its slack."""
     n = len(M)
     slacks = n if nu else 0
     costs = np.r_[np.zeros(n), 1, np.full(slacks, 1 / (nu * n or 1))]
     inside = sparse.hstack([sparse.csr_array(M), -np.ones((n, 1)), -sparse.eye_array(n, slacks)])
     bounds = [(0, None)] * n + [(None, None)] + [(0, None)] * slacks
-    return linprog(costs, inside, np.zeros(n), [np.r_[np.ones(n), np.zeros(slacks + 1)]], [1], bounds).fun
+    return costs, inside, np.zeros(n), [np.r_[np.ones(n), np.zeros(slacks + 1)]], [1], bounds
 
 
-def our_program(M, nu):
-    w = disdataset(M) * dlpdd(nu)
+def our_optimum(D, nu):
+    w, M = D * dlpdd(nu), +D
     slack = np.maximum(M[:, w.support] @ w.weights[w.support] - w.threshold, 0)
     return w.threshold + (slack.mean() / nu if nu else 0)
 
@@ -42,8 +44,8 @@ def programs(rng):
         ("digits", 0, cdist(digits, digits)),
         ("digits, city-block", NU, cdist(digits, digits, "cityblock")),
     ]:
-        peers = {"dense HiGHS": lambda M=M, nu=nu: dense_program(M, nu)}
-        yield Case(f"dlpdd({nu}), 2,000 {name}", lambda M=M, nu=nu: our_program(M, nu), peers, close(), 30)
+        peers = {"dense HiGHS": partial(lambda program: linprog(*program).fun, dense_program(M, nu))}
+        yield Case(f"dlpdd({nu}), 2,000 objects: {name}", partial(our_optimum, disdataset(M), nu), peers, close(), 30)
 
 
 def thresholded(remoteness, held_out):

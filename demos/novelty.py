@@ -16,9 +16,7 @@ for u, ax in zip([gauss_dd, parzen_dd, knndd(0.1, 5), kmeans_dd, svdd, lpdd(0.1,
     rejected, accepted = S * w * dd_error
     scatterd(T, ax=ax)
     plotc(w, "k", ax=ax)
-    ax.set_title(
-        f"{w.name}\n{rejected:.0%} of targets rejected, {accepted:.0%} of outliers accepted", fontsize=9
-    )
+    ax.set_title(f"{w.name}\n{rejected:.0%} of targets rejected, {accepted:.0%} of outliers accepted", fontsize=9)
     ax.label_outer()
 figure.suptitle("Trained on 150 targets (orange) to reject 10%; errors on 2,000 new objects")
 figure.savefig("figures/novelty_boundaries.png", dpi=150)
