@@ -125,8 +125,8 @@ def test_bagging_combines_members_that_were_trained_on_bootstrap_samples(sets, m
     assert np.array_equal(S * w * labeld, S * w * maxc * labeld)
     monkeypatch.setattr(members, "row_blocks", lambda rows, *_: [slice(0, 10), slice(10, rows)])
     np.testing.assert_allclose(+(S * baggingc(T, knnc(1), 8, votec, rng=0)), +(S * w * votec))
-    tuned = baggingc(T, knnc(1), 8, fisherc, S, rng=0)
-    np.testing.assert_allclose(+(S * tuned), +(S * w * fisherc(S * w)))
+    tuned = baggingc(T, knnc(1), 8, nmc, S, rng=0)
+    np.testing.assert_allclose(+(S * tuned), +(S * w * nmc(S * w)))
 
 
 @pytest.mark.parametrize("u", [baggingc(weakc, 4, rng=1), adaboostc(weakc, 4, rng=1), weakc(5, 2, lmnc(2, 2), rng=1)])
@@ -143,6 +143,7 @@ def test_adaboost_weights_follow_samme(sets):
         error = weights[wrong].sum() / weights.sum()
         assert alpha == pytest.approx(max(0, np.log((1 - error) / error) + np.log(2)) / 2)
         weights[wrong] *= np.exp(2 * alpha)
+    assert "Error of adaboostc(" in str(S * w * testc)
     np.testing.assert_allclose(+(S * w), +(S * wvotec(w.classifiers, w.weights)))
     np.testing.assert_allclose(+(S * adaboostc(T, stumpc("infcrit"), 15, meanc, rng=0)), +(S * w.classifiers * meanc))
 

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from prpy.classifiers.monomials import monomial_values, monomials
 from prpy.core.arrays import Floats, Ints, row_blocks
 from prpy.core.construct import as_features, as_square
 from prpy.core.dataset import Dataset
@@ -26,7 +25,7 @@ from prpy.core.threads import in_threads
 from prpy.dissimilarity import vector_measures
 from prpy.dissimilarity.measures import measure_of
 from prpy.dissimilarity.proximity import proxm
-from prpy.dissimilarity.symmetry import unequal_pair as unequal_pair
+from prpy.dissimilarity.symmetry import unequal_pair
 
 LINEAR = proxm("p", 1)
 WHOLE_MATRIX = 2000
@@ -167,13 +166,13 @@ class OfVectors(TrainingKernel):
 
     @cached_property
     def _monomials(self) -> tuple[Ints, Floats]:
-        return _monomials(self.X.shape[1], round(self.params["p"]), self._function is vector_measures.polynomial)
+        return monomials(self.X.shape[1], round(self.params["p"]), self._function is vector_measures.polynomial)
 
     @cached_property
     def features(self) -> Floats:
         terms, factors = self._monomials
         with np.errstate(over="ignore"):
-            return self._finite(_products(self.X, terms) * factors)
+            return self._finite(monomial_values(self.X, terms) * factors)
 
     def polynomial(self, weights: Floats) -> State:
         """The state for `margins`, but for the bias, from a row of weights for each of `features`."""
@@ -195,25 +194,6 @@ def _as_proxm(kernel: Any, user: str) -> Untrained | None:
     )
 
 
-@lru_cache(maxsize=8)
-def _monomials(features: int, degree: int, with_lower_degrees: bool) -> tuple[Ints, Floats]:
-    """The features that each monomial multiplies, with one past the last for 1, and its factor in the kernel."""
-    terms = list(combinations_with_replacement(range(features + with_lower_degrees), degree))
-    terms = terms[:-1] if with_lower_degrees else terms  # the constant is the bias
-    orders = [math.factorial(degree) / math.prod(map(math.factorial, Counter(term).values())) for term in terms]
-    return np.array(terms), np.sqrt(orders)
-
-
-def _products(X: Floats, terms: Ints) -> Floats:
-    if terms.shape[1] == 1:
-        return X
-    factors = np.vstack([X.T, np.ones(len(X))])
-    products = factors[terms[:, 0]]
-    for column in terms.T[1:]:
-        products *= factors[column]
-    return products.T
-
-
 def margins(w: Trained, A: Dataset) -> Floats:
     """The discriminants of a support vector classifier, a column each."""
     state, user, weights = w.state, w.definition.name, w.state["weights"]
@@ -229,7 +209,7 @@ def margins(w: Trained, A: Dataset) -> Floats:
     def summed(rows: slice) -> Floats:
         centred = X[rows] - state["centre"]
         if "terms" in state:
-            return np.asarray(_products(centred, state["terms"]) @ weights)
+            return np.asarray(monomial_values(centred, state["terms"]) @ weights)
         return np.asarray(measure_of(w.kernel.params).matrix(centred, state["support_objects"], None) @ weights)
 
     blocks = row_blocks(len(X), len(weights), max(1 << 19, 128 * len(weights)))

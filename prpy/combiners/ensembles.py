@@ -10,7 +10,7 @@ import numpy as np
 from prpy.classifiers.linear import fisherc, nmc
 from prpy.classifiers.normal import qdc, udc
 from prpy.classifiers.tuning import error_weights, whole_number
-from prpy.combiners.members import base_classifier, combined_output, ensemble, misclassified, subset
+from prpy.combiners.members import base_classifier, combined_output, ensemble, misclassified, named, subset
 from prpy.combiners.votes import some_weight, vote_weight, weighted_votes
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
@@ -109,7 +109,7 @@ def adaboostc(
 
 
 def _best_or_all(w: Trained, A: Dataset) -> Dataset:
-    return combined_output(w, A) if w.stack else w.classifiers[w.best].map(A)
+    return combined_output(w, A) if w.stack else named(w.classifiers[w.best].map(A), w)
 
 
 @trainable(_best_or_all, takes="objects", supervised=True, passes_rows=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from prpy.core.inputs import Inputs
 from prpy.core.join import vertcat
 from prpy.core.labels import label_positions
 from prpy.core.mapping import Mapping, Trained, Untrained
-from prpy.core.scores import class_ranks
+from prpy.core.scores import Scores, class_ranks
 from prpy.evaluation.validation import untrained_list
 
 
@@ -55,9 +56,11 @@ def ensemble(A: Dataset, classifiers: list[Mapping], combiner: Any, user: str, t
 def combined_output(w: Trained, A: Dataset) -> Dataset:
     """In blocks, so that the outputs of all members for all objects are never held at once."""
     members = stacked(w.classifiers)
-    if w.combiner is None:
-        output: Dataset = members.map(A)
-        return output
+    combined = members if w.combiner is None else members * w.combiner
     blocks = row_blocks(len(A), len(w.classifiers) * len(w.lablist), 1 << 22)
-    outputs: list[Dataset] = [w.combiner.map(members.map(A[rows] if len(blocks) > 1 else A)) for rows in blocks]
-    return vertcat(outputs) if len(outputs) > 1 else outputs[0]
+    output = vertcat([combined.map(A[rows]) for rows in blocks]) if len(blocks) > 1 and w.combiner else combined.map(A)
+    return named(output, w)
+
+
+def named(output: Dataset, w: Trained) -> Dataset:
+    return replace(output, made_by=w.name) if isinstance(output, Scores) else output
