@@ -117,6 +117,29 @@ def test_the_numbered_rows_and_columns_of_pandas_are_no_data(load, columns):
     assert np.array_equal(load(pd.DataFrame(values).to_csv()), values)
 
 
+def test_the_index_of_pandas_never_becomes_a_feature(load):
+    frame = pd.DataFrame(X, columns=NAMES).assign(drink=LABELS)
+    assert np.array_equal(load(pd.read_csv(io.StringIO(frame.to_csv())).to_csv(index=False)), X)
+    with pytest.raises(ValueError, match=r"ignore=\[0"):
+        load(pd.concat([frame, frame]).to_csv())
+
+
+def test_a_matrix_named_by_numbered_classes(load):
+    D = load(pd.DataFrame(M, [1, 1, 2, 2], [1, 1, 2, 2]).to_csv(), kind="dissimilarity")
+    assert D.is_square and np.array_equal(D, M) and D.labels.tolist() == [1, 1, 2, 2]
+
+
+@pytest.mark.parametrize("gap", ["", "-"])
+def test_the_first_row_of_a_symmetric_matrix_without_a_diagonal_is_no_header(load, gap):
+    def text(values):
+        return written([[x or gap for x in row] for row in values.tolist()])
+
+    assert np.array_equal(load(text(SYMMETRIC / 8), kind="dissimilarity"), SYMMETRIC / 8)
+    with pytest.raises(ValueError, match="line 1 .*header=False"):
+        load(text(SYMMETRIC * 2), kind="dissimilarity")
+    assert np.array_equal(load(text(SYMMETRIC * 2), kind="dissimilarity", header=False), SYMMETRIC * 2)
+
+
 def test_row_names_of_r_are_no_feature(load):
     A = load('"a","b","c"\n"1",5,2,"x"\n"2",3,4,"y"\n')
     assert (+A).tolist() == [[5, 2], [3, 4]] and A.featlab.tolist() == ["a", "b"]

@@ -89,7 +89,7 @@ def _usual_mark(delimiter: str) -> str | None:
 
 
 def _names(header: Row, head: list[Row], width: int, delimiter: str, matrix: bool) -> list[str]:
-    cells = header.cells[1:] if delimiter == " " and header.cells[0] == "#" else header.cells
+    cells = header.cells[1:] if delimiter == " " and header.cells[:-1][:1] == ["#"] else header.cells
     cells = [cells[0].removeprefix("# "), *cells[1:]]  # as np.savetxt writes it
     # R writes no cell above its row names.
     is_short = len(cells) == width - 1 and any(row.cells[-1] for row in head if len(row.cells) == width)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
 from prpy.core.arrays import Floats
-from prpy.io.cells import is_number, is_word, numbers_among
+from prpy.io.cells import MISSING, is_number, is_word, numbers_among
 from prpy.io.guards import FileFault
 from prpy.io.sheet import Sheet
 
@@ -20,17 +21,26 @@ def names_by_numbers(rows: list[list[str]], line: int, matrix: bool) -> bool:
     first, below = rows[0], [cells for cells in rows[1:] if len(cells) > 1]
     if len(below) < 2:
         return False
-    row_names = {cells[0] for cells in below}
-    if not is_number(first[0]) and len(row_names) == len(below) > 2 and row_names <= set(first[1:]):
-        return True
-    values = numbers_among(first)
+    row_names, values = {cells[0] for cells in below}, numbers_among(first)
+    counts = bool(values) and values[0] in (0, 1) and all(b - a == 1 for a, b in pairwise(values))
+    are_names = len(row_names) == len(below) > 2 or (first[0] == "" and matrix)
+    if not is_number(first[0]) and are_names and row_names <= set(first[1:]):
+        # A symmetric matrix with an empty diagonal repeats its first row in its first column too.
+        if counts or not {first[0], below[0][1]} <= MISSING:
+            return True
+        if any(x % 1 for x in values):
+            return False
+        raise _doubt(first, line)
     columns = [[cells[j] for cells in below if j < len(cells)] for j in range(len(first))]
     texts = [(cell, Counter(column)) for cell, column in zip(first, columns, strict=True) if not is_number(cell)]
     is_new = bool(texts) and all(cell not in tally for cell, tally in texts)
     if len(values) < 2 or not _is_monotonic(values) or (texts and not is_new):
         return False
-    counts = values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-    if counts and is_new and ((first[0] == "" and len(row_names) == len(below)) or len(values) > 7):
+    if (
+        counts
+        and is_new
+        and ((first[0] == "" and all(name.isdecimal() or is_word(name) for name in row_names)) or len(values) > 7)
+    ):
         return True
     others = [numbers_among(cells) for cells in below[:8]]
     is_rare = len(values) > 2 and 2 * sum(map(_is_monotonic, others)) <= len(others)
@@ -39,16 +49,19 @@ def names_by_numbers(rows: list[list[str]], line: int, matrix: bool) -> bool:
     is_spelled_apart = not re.search("[.,]", "".join(first)) and all(any(x % 1 for x in row) for row in others)
     is_count = counts and not has_diagonal and (is_spelled_apart or (is_rare and len(values) > 3))
     if is_count or (is_rare and is_only_single) or (len(values) > 2 and len(below) > 2 and _lies_apart(first, columns)):
-        raise FileFault(
-            f"line {line} ({', '.join(first[:4])}, ...) could be the names of the columns or the first object. "
-            "Say which with header=True or header=False."
-        )
+        raise _doubt(first, line)
     return False
 
 
+def _doubt(cells: list[str], line: int) -> FileFault:
+    return FileFault(
+        f"line {line} ({', '.join(cells[:4])}, ...) could be the names of the columns or the first object. "
+        "Say which with header=True or header=False."
+    )
+
+
 def _is_monotonic(values: list[float]) -> bool:
-    steps = np.diff(values)
-    return bool((steps > 0).all() or (steps < 0).all())
+    return all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values))
 
 
 def _lies_apart(cells: list[str], columns: list[list[str]]) -> bool:

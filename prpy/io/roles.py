@@ -18,6 +18,8 @@ from prpy.io.odd_rows import refuse_notes, refuse_total
 from prpy.io.sheet import Sheet, column_positions
 from prpy.io.square_tables import matrix_by_name, names_column, whole_matrix
 
+_REREAD_INDEX = "Unnamed: 0"  # as pandas names the index of a file that it wrote itself
+
 
 @dataclass(frozen=True)
 class Roles:
@@ -34,7 +36,7 @@ class Roles:
 
     def as_text(self, names: list[str] | None, width: int, matrix: bool) -> set[int]:
         """The columns whose spelling may matter."""
-        own = [j for j, name in enumerate(names or ()) if name in (LABEL, GROUP)]
+        own = [j for j, name in enumerate(names or ()) if name in (LABEL, GROUP, _REREAD_INDEX)]
         first = [0] if names and (matrix or not is_word(names[0])) else []
         return {*own, *first, *self.taken(names, width)}
 
@@ -61,7 +63,8 @@ class Roles:
             features, fallback = [], [key]
         else:
             fallback = [free.pop(0)] if free and _holds_row_names(sheet, free[0]) else []
-            others = [j for j in free if sheet.is_text(j) or (self.labels is None and j in sheet.named(LABEL))]
+            named = sheet.named(LABEL) if self.labels is None else []
+            others = [j for j in free if sheet.is_text(j) or j in named or _is_index(sheet, j)]
             features, fallback = [j for j in free if j not in others], [j for j in fallback if sheet.is_text(j)]
             if not features:
                 raise FileFault("it has no rows with numbers. If its cells were not told apart, give delimiter=.")
@@ -96,17 +99,18 @@ def _warn_of_lookalikes(classes: list[Any]) -> None:
             return
 
 
-def _holds_row_names(sheet: Sheet, column: int) -> bool:
+def _is_index(sheet: Sheet, column: int) -> bool:
     """Whether this is the nameless first column of pandas or R. As a feature, its count would leak sorted labels."""
-    if (
-        not sheet.names
-        or sheet.names[column]
-        or any(sheet.names[:column])
-        or not all(sheet.names[column + 1 : column + 2])
-    ):
+    names = sheet.names or []
+    is_first = bool(names) and not any(names[: column + 1]) and all(names[column + 1 : column + 2])
+    if not is_first and names[column : column + 1] != [_REREAD_INDEX]:
         return False
-    names = list(sheet.labels(column))
-    return len(set(names)) == len(names) and all(isinstance(name, str | int) for name in names)
+    return all(isinstance(name, str | int) for name in sheet.labels(column))
+
+
+def _holds_row_names(sheet: Sheet, column: int) -> bool:
+    """An index that repeats may hold the classes."""
+    return _is_index(sheet, column) and len(set(sheet.labels(column))) == len(sheet)
 
 
 def _refuse_unused(sheet: Sheet, columns: list[int], has_labels: bool) -> None:
