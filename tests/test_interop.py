@@ -16,7 +16,13 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
-from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV, LeaveOneOut, cross_val_predict
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    GridSearchCV,
+    LeaveOneOut,
+    PredefinedSplit,
+    cross_val_predict,
+)
 from sklearn.multiclass import OutputCodeClassifier
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -79,8 +85,9 @@ def test_a_seed_fixes_a_random_mapping():
 @pytest.mark.parametrize("u", [knndc(1), selection(4) * bayesl, selection(4, both_directions=True) * bayesl], ids=str)
 def test_pairwise_folds_drop_held_out_prototypes(u):
     M, labels = asymmetric_matrix()
-    theirs = cross_val_predict(as_estimator(u), M, labels, cv=LeaveOneOut())
-    assert np.array_equal(theirs, prcrossval(disdataset(M, labels), u).labels)
+    D = disdataset(M, labels)
+    theirs = cross_val_predict(as_estimator(u), M, labels, cv=PredefinedSplit(prcrossval(D, None, 5, rng=0)[0]))
+    assert np.array_equal(theirs, prcrossval(D, u, 5, rng=0).labels)
 
 
 @pytest.mark.parametrize(

@@ -80,8 +80,9 @@ def _train_classifier(A: Dataset, estimator: Any) -> State:
 
     # scikit-learn takes labels such as 0.5 for regression targets.
     classes = A.lablist.astype(str) if A.lablist.dtype.kind == "f" else A.lablist
-    weights, options = A.prior * len(A) / A.class_sizes, {}
-    is_weighted = not np.allclose(weights, 1)
+    # A stratified fold has the priors of the whole set, and meets them up to rounding.
+    is_weighted = np.abs(A.prior * len(A) - A.class_sizes).max() >= 1
+    weights, options = A.prior * len(A) / A.class_sizes if is_weighted else np.ones(len(classes)), {}
     if is_weighted and not hasattr(estimator, "predict_proba"):
         if has_fit_parameter(estimator, "sample_weight"):
             options["sample_weight"] = weights[A.nlab]
@@ -99,17 +100,17 @@ def _log_scores(w: Trained, A: Dataset) -> Floats:
     if not len(A):
         return np.empty((0, len(w.order)))
     if hasattr(estimator, "predict_proba"):
-        probabilities = np.asarray(estimator.predict_proba(X), np.float64)[:, w.order]
-        if not np.allclose(w.prior_ratios, 1):
-            return log_posteriors(np.log(np.maximum(probabilities * w.prior_ratios, _TINY)))
-        logs = np.log(np.maximum(probabilities, _TINY))
+        logs = np.log(np.maximum(np.asarray(estimator.predict_proba(X), np.float64)[:, w.order], _TINY))
     elif hasattr(estimator, "decision_function"):
         margins = np.asarray(estimator.decision_function(X), np.float64).reshape(len(A), -1)
         logs = log_posteriors(np.hstack([-margins, margins]) / 2 if margins.shape[1] == 1 else margins)[:, w.order]
     else:
         logs = np.full((len(A), len(w.order)), np.log(_TINY))
         logs[:, 0] = 0
-    return _led_by(logs, label_positions(np.asarray(estimator.predict(X), w.classes.dtype), w.classes))
+    logs = _led_by(logs, label_positions(np.asarray(estimator.predict(X), w.classes.dtype), w.classes))
+    if hasattr(estimator, "predict_proba") and (w.prior_ratios != 1).any():
+        return log_posteriors(logs + np.log(np.maximum(w.prior_ratios, _TINY)))
+    return logs
 
 
 def _led_by(logs: Floats, predicted: Array) -> Floats:
