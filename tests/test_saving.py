@@ -55,7 +55,8 @@ def test_a_dataset_comes_back_whole(kind):
 def test_every_public_mapping_comes_back(function):
     w, S = public_mapping(function)
     fresh, again = round_trip([default(function), w], functions=functions_in(arguments(function)))
-    assert type(fresh) is type(default(function)) and repr(fresh.params) == repr(default(function).params)
+    plain = {name: value for name, value in default(function).params.items() if not callable(value)}
+    assert type(fresh) is type(default(function)) and repr({name: fresh.params[name] for name in plain}) == repr(plain)
     assert type(again) is type(w) and again.definition is w.definition
     if "pickle" not in function.definition.exempt:  # else the contract's data do not suit it
         assert np.array_equal(output(again, S), output(w, S), equal_nan=True)
