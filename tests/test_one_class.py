@@ -145,3 +145,21 @@ def test_dknndd_ignores_the_diagonal_and_takes_any_prototypes(rng):
     np.testing.assert_allclose(-(D * dknndd(D)).data[:, 0], M[:, 5:12].min(axis=1))
     with pytest.raises(ValueError, match="k=7 neighbours out of 6"):
         dknndd(D, 0.1, 7)
+
+
+@each_model
+def test_rounding_rejects_no_share_of_targets_that_take_few_values(rng, model):
+    values = rng.normal(size=(3, 2)) + 5
+    for _ in range(1 if model is MODELS["lpdd"] else 5):
+        assert rejected(values, prdataset(values[rng.integers(3, size=60)]) * model(0.1)) == 0
+
+
+@pytest.mark.parametrize("model", [gauss_dd, nndd, svdd], ids=lambda model: model.name)
+def test_models_that_need_spread_say_that_the_targets_are_equal(model):
+    with pytest.raises(ValueError, match="equal.*use knndd"):
+        model(np.full((12, 2), 0.1))
+
+
+def test_kmeans_dd_accepts_the_objects_that_its_means_equal(rng):
+    for values in rng.normal(size=(20, 3, 2)) * 3:
+        assert rejected(values, kmeans_dd(values[rng.integers(3, size=60)], 0.3)) == 0

@@ -65,6 +65,9 @@ def kmeans_dd(A: Dataset, fracrej: float = 0.1, k: int = 5, tol: float = 1e-5, *
         held_out = _each_left_out_of_its_mean(T.data, cluster, means)
     else:
         held_out = cross_validated(T, fit, _to_nearest_centre)
+    # The mean of equal objects misses them by its rounding.
+    rounding = 1e-10 * np.abs(means - T.data[0]).max() + 1e-15 * np.abs(means).max()
+    held_out = np.maximum(held_out, T.shape[1] * rounding**2)
     return thresholded({"centres": means}, _to_nearest_centre, T.data, held_out, fracrej)
 
 

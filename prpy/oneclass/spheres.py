@@ -53,7 +53,7 @@ def _bounds(A: Dataset, fracrej: float, accepted: float) -> tuple[Floats, Floats
 
 
 def _unfit_sigma(X: Floats, sigma: float, fault: str) -> ValueError:
-    radius = np.sqrt(X.var(axis=0).sum())
+    radius = np.sqrt((X - X[0]).var(axis=0).sum())
     remedy = f"give a sigma near {radius:.2g}, or put scalem before it" if radius else "they are all equal: use knndd"
     return ValueError(f"svdd cannot describe these targets, as sigma={sigma:g} is far too {fault} for them; {remedy}.")
 
