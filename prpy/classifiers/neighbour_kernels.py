@@ -9,14 +9,16 @@ from prpy.core.compiled import compiled
 
 
 @compiled()
-def keep_nearest(tile: Floats, first: int, classes: Ints, positions: Ints, distances: Floats) -> None:
+def keep_nearest(
+    tile: Floats, first: int, classes: Ints, units: tuple[Ints, Ints], positions: Ints, distances: Floats
+) -> None:
     """Insert the columns of a tile, which start at `first`, in the sorted list that each row has for their class."""
     last = distances.shape[2] - 1
     for i in range(len(tile)):
         row, found, best = tile[i], positions[i], distances[i]
         for j in range(len(row)):
             label, distance = np.uint64(classes[j]), row[j]
-            if distance < best[label, last]:
+            if distance < best[label, last] and units[0][i] != units[1][j]:
                 place = last
                 while place and distance < best[label, place - 1]:
                     best[label, place], found[label, place] = best[label, place - 1], found[label, place - 1]

@@ -46,8 +46,8 @@ class Distances(ABC):
     def _units_of(self, rows: Ints | slice, columns: Ints | slice) -> Units:
         return None if self.units is None else (self.units[0][rows], self.units[1][columns])
 
-    def _read(self, reader: Callable[[slice], Floats], rows: slice, columns: slice) -> Floats:
-        block, units = reader(rows), self._units_of(rows, columns)
+    def _read(self, reader: Callable[[slice], Floats], rows: slice) -> Floats:
+        block, units = reader(rows), self._units_of(rows, slice(None))
         if units is not None:
             block = np.require(block, requirements="CW")
             np.copyto(block, np.inf, where=units[0][:, None] == units[1])
@@ -57,7 +57,7 @@ class Distances(ABC):
         """`function(rows, their distances)` for consecutive rows, on all cores. Left-out entries are infinite."""
         reader, (height, width) = self._reader(slice(None)), self.shape
         blocks = row_blocks(height, width, max(_CACHED_ENTRIES, min(32 * width, 1 << 22)))
-        return in_threads(lambda rows: function(rows, self._read(reader, rows, slice(None))), blocks, "distances")
+        return in_threads(lambda rows: function(rows, self._read(reader, rows)), blocks, "distances")
 
     def nearest(self, k: int) -> tuple[Ints, Floats]:
         """The positions of the k nearest columns of each row, nearest first, and their distances."""
@@ -85,11 +85,12 @@ class Distances(ABC):
         positions, distances = np.full((height, classes, k), -1), np.full((height, classes, k), np.inf)
         tiles = [(columns, self._reader(columns)) for columns in row_blocks(width, 1, _TILE_WIDTH)]
         labels = np.array(labels)
+        row_units, column_units = map(np.array, self.units or (np.zeros(height, np.int64), np.ones(width, np.int64)))
 
         def fill(rows: slice) -> None:
             for columns, reader in tiles:
-                tile = read_only(np.ascontiguousarray(self._read(reader, rows, columns)))
-                keep_nearest(tile, columns.start, labels[columns], positions[rows], distances[rows])
+                tile, units = read_only(np.ascontiguousarray(reader(rows))), (row_units[rows], column_units[columns])
+                keep_nearest(tile, columns.start, labels[columns], units, positions[rows], distances[rows])
 
         in_threads(fill, row_blocks(height, min(width, _TILE_WIDTH), _CACHED_ENTRIES), "neighbours")
         return positions, distances

@@ -91,7 +91,7 @@ class Definition:
 
     @property
     def is_builtin(self) -> bool:
-        return self.function.__module__.startswith("prpy.")
+        return str(self.function.__module__).startswith("prpy.")
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (definition_named, (self.name,)) if self.is_builtin else super().__reduce_ex__(protocol)

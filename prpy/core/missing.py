@@ -70,7 +70,7 @@ SUBSTITUTES = {
     "dd_confmat dd_f1 dd_fp dd_label dd_kappa": "`dd_error`, `confmat` or `labeld`",
     "dd_eer dd_prc dd_auprc dd_avprec dd_costc simpleroc": "`dd_roc` or `dd_auc`",
     "dd_looxval": "`dd_crossval`",
-    "isocset is_ocset isocc istarget getoclab": "`find_target`",
+    "is_ocset isocc istarget getoclab": "`find_target`",
     "gendatoutg gendatouts gendatblockout": "`gendatout`",
     # Images and plots
     "im_skel im_skel_meas im_label im_select_blob im_bpropagation im_fft im_hist im_hist_equalize im_stretch "

@@ -58,7 +58,7 @@ def classical_scaling(distances: Floats, n: int) -> State:
     values, vectors = leading_directions(products, n)
     missing = 0, n - len(values)
     state = _embedding(np.pad(values, missing), np.pad(vectors, ((0, 0), missing)), to_origin, None)
-    return state | {"scatter": scatter, "eigenvalues": np.array([scatter])}
+    return state | {"scatter": scatter}
 
 
 @trainable(_coordinates, takes="dissimilarities", restrict=_some_directions, shows="configuration")

@@ -108,6 +108,21 @@ def refined(values: Floats, chosen: list[int], allowed: Mask, spread: Any) -> li
         for i in np.unique(owner):
             free = allowed.copy()
             free[chosen[:i] + chosen[i + 1 :]] = False
-            chosen[i] = first_lowest(spread(values[owner == i], axis=0), free)
+            members = np.flatnonzero(owner == i)
+            if spread is np.max:
+                chosen[i] = _centre(values, members, free)
+            else:
+                chosen[i] = first_lowest(spread(values[members], axis=0), free)
         moved = spread(values[:, chosen].min(axis=1)) < before - _TIE * abs(before)
     return previous
+
+
+def _centre(values: Floats, rows: Ints, allowed: Mask) -> int:
+    """The column whose largest value in these rows is the lowest. A few rows bound all columns from below."""
+    bounds = values[rows[0]].copy()
+    while True:
+        column = first_lowest(bounds, allowed)
+        farthest = rows[values[rows, column].argmax()]
+        if values[farthest, column] <= bounds[column]:
+            return column
+        np.maximum(bounds, values[farthest], out=bounds)

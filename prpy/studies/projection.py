@@ -36,7 +36,7 @@ class Projection(Result):
     @property
     def explained(self) -> float:
         """The squared distances on the map over the true ones. Non-Euclidean dissimilarities can take it past 1."""
-        total = self.mapping.eigenvalues.sum()
+        total = self.mapping.scatter
         return float(self.mapping.spectrum.sum() / total) if total > 0 else 1.0
 
     def table(self) -> Table:
