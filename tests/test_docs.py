@@ -29,3 +29,9 @@ def test_demo_reports_something(demo, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(demo), run_name="__main__")
     assert capsys.readouterr().out or list(tmp_path.glob("figures/*.png"))
+
+
+def test_generated_pages_are_current():
+    """If this fails, run `make docs`."""
+    for page, text in runpy.run_path(str(ROOT / "docs" / "generate.py"))["PAGES"].items():
+        assert (ROOT / "docs" / page).read_text("utf-8") == text()

@@ -252,3 +252,8 @@ def test_a_saved_classifier_gives_the_same_output(rng, u, tmp_path):
 def test_bad_arguments_are_explained(rng, u, message):
     with pytest.raises(ValueError, match=message):
         problem(rng)[0] * u
+
+
+def test_ldc_survives_features_that_hardly_vary_within_classes():
+    nearly_crisp = stacked([ldc * classc, qdc * classc, parzenc * classc])
+    assert float(prcrossval(iris(), nearly_crisp * ldc, 5, rng=0)) < 0.1

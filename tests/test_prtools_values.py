@@ -12,21 +12,12 @@ import prpy
 RECORDED = json.loads(Path(__file__).with_name("prtools_values.json").read_text())
 
 
-def is_built(case):
-    import re
-
-    return all(
-        n in namespace() or n in ("float", "sorted")
-        for n in re.findall(r"(?<![.'\w-])[a-z_]\w+(?![\w'-])", case["python"])
-    )
-
-
 @cache
 def namespace():
     names = {name: getattr(prpy, name) for name in prpy.__all__}
     for name, spec in RECORDED["inputs"].items():
         if "targets" in spec:
-            names[name] = getattr(prpy, "gendatr", lambda *_: None)(np.array(spec["data"]), spec["targets"])
+            names[name] = prpy.gendatr(np.array(spec["data"]), spec["targets"])
         elif "kind" in spec:
             names[name] = prpy.disdataset(spec["data"], spec["labels"], prototypes=names.get(spec.get("prototypes")))
         else:
@@ -34,7 +25,7 @@ def namespace():
     return names
 
 
-@pytest.mark.parametrize("case", [c for c in RECORDED["cases"] if is_built(c)], ids=lambda c: c["python"])
+@pytest.mark.parametrize("case", RECORDED["cases"], ids=lambda c: c["python"])
 def test_same_answer_as_prtools(case):
     got, recorded = np.asarray(eval(case["python"], namespace()), float).squeeze(), np.array(case["value"])
     assert got.shape == recorded.shape

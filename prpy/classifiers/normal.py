@@ -54,7 +54,7 @@ def _linear_state(A: Dataset, means: Floats, covariance: Floats) -> State:
     # A feature that varies only between classes separates them perfectly; a pseudo-inverse would drop it.
     between = np.ptp(means, axis=0) ** 2
     variances = np.einsum("ii->i", covariance) if covariance.ndim == 2 else covariance  # a view
-    np.copyto(variances, PERFECT * between, where=variances < PERFECT**2 * between)
+    np.maximum(variances, PERFECT * between, out=variances)  # with less, the scores of other classes would cancel
     whitener, log_peak = whitening(covariance)
     centre, offsets = centred(means)
     whitened_means = whitened(offsets, whitener)

@@ -35,7 +35,7 @@ def _is_default(value: Any, default: Any) -> bool:
     if type(value) is type(default) and hasattr(value, "definition"):
         return bool(value.name == default.name)
     return value is default or (
-        type(value) is type(default) and isinstance(value, str | int | float) and value == default
+        type(value) is type(default) and isinstance(value, str | int | float | tuple) and value == default
     )
 
 

@@ -16,11 +16,13 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from prpy.core.arrays import Floats, Ints, gather
+from prpy.core.threads import interruptible
 
 _BATCH = 24
 _TOLERANCE = 1e-9
@@ -66,7 +68,8 @@ def _solve(D: Floats, y: Floats, c: Floats, user: str) -> tuple[Floats, float, F
     for settings in _SETTINGS:
         # cvxpy raises ValueError for HiGHS' status "unknown". The simplex method leaves unused weights exactly zero.
         with suppress(cp.SolverError, ValueError):
-            program.solve(cp.HIGHS, warm_start=False, highs_options={"solver": "simplex", **settings})
+            options = {"solver": "simplex", **settings}
+            interruptible(partial(program.solve, cp.HIGHS, warm_start=False, highs_options=options))
             if program.status == cp.OPTIMAL:
                 return np.ravel(below_every_column.dual_value), float(unit_sum.dual_value), np.ravel(p.value)
     raise ValueError(
