@@ -257,3 +257,16 @@ def test_bad_arguments_are_explained(rng, u, message):
 def test_ldc_survives_features_that_hardly_vary_within_classes():
     nearly_crisp = stacked([ldc * classc, qdc * classc, parzenc * classc])
     assert float(prcrossval(iris(), nearly_crisp * ldc, 5, rng=0)) < 0.1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_leave_one_out_by_updates_equals_retraining(seed):
+    random = np.random.default_rng(seed)
+    labels = np.repeat([1, 2, 3], random.integers(3, 15, 3))
+    X = (random.normal(size=(len(labels), 4)) + labels[:, None]) * 10.0 ** random.integers(-3, 4, 4)
+    if seed % 3 == 0:
+        X[:, 0] = np.arange(len(X)) == 0  # singular without that object
+    A = prdataset(X, labels, prior=random.random(3) if seed % 2 else None)
+    assert (ldc.definition.held_out(A, 0, 0, None) is None) == (seed % 3 == 0)
+    updated, retrained = prcrossval(A, [ldc, featsel(range(4)) * ldc]).outputs[0]
+    assert np.allclose(updated, retrained, rtol=1e-6, atol=1e-12)

@@ -95,11 +95,11 @@ def whitening(G: Floats) -> tuple[Floats, float]:
     if G.ndim == 1:
         roots = np.sqrt(G)
         return np.divide(1, roots, out=np.zeros_like(G), where=G > 0), _log_peak(roots[G > 0])
-    regular = _regular_whitenings(G[None])
+    regular = regular_whitenings(G[None])
     return (regular[0][0], float(regular[1][0])) if regular else _pseudo_whitening(G)
 
 
-def _regular_whitenings(covariances: Floats, rounding: float | Floats = 0) -> tuple[Floats, Floats] | None:
+def regular_whitenings(covariances: Floats, rounding: float | Floats = 0) -> tuple[Floats, Floats] | None:
     """`whitening` of each matrix by its Cholesky factor, or None if any is singular or has a variance of `rounding`."""
     variances, lapack = covariances.diagonal(axis1=1, axis2=2), scipy.linalg.lapack
     if (variances <= rounding).any():
@@ -142,7 +142,7 @@ def class_whitenings(means: Floats, covariances: Floats) -> tuple[Floats, Floats
     mean variance that all classes have there.
     """
     rounding = (PERFECT * (means.max(axis=0) - means.min(axis=0))) ** 2
-    if covariances.ndim == 3 and (regular := _regular_whitenings(covariances, rounding)):
+    if covariances.ndim == 3 and (regular := regular_whitenings(covariances, rounding)):
         return regular
     pooled, spread = covariances.sum(axis=0) / len(means), centred(means)[1]
     if pooled.ndim == 1:

@@ -49,7 +49,7 @@ class Distances(ABC):
     def _read(self, reader: Callable[[slice], Floats], rows: slice) -> Floats:
         block, units = reader(rows), self._units_of(rows, slice(None))
         if units is not None:
-            block = np.require(block, requirements="CW")
+            block = np.require(block, requirements=["C", "W"])
             np.copyto(block, np.inf, where=units[0][:, None] == units[1])
         return block
 

@@ -18,6 +18,7 @@ from prpy.classifiers.covariance import (
     whitened,
     whitening,
 )
+from prpy.classifiers.normal_held_out import held_out_scores
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -66,7 +67,7 @@ def _linear_state(A: Dataset, means: Floats, covariance: Floats) -> State:
     return {"means": means, "covariance": covariance, "weights": weights, "bias": bias, **density}
 
 
-@trainable(linear_scores, gives="scores", offset=shared_quadratic_term, ranges=_RANGES)
+@trainable(linear_scores, gives="scores", offset=shared_quadratic_term, held_out=held_out_scores, ranges=_RANGES)
 def ldc(A: Dataset, r: float = 0, s: float = 0, m: float | None = None) -> State:
     """The linear classifier for normal classes that share the prior-weighted mean G of their covariances.
 

@@ -169,7 +169,7 @@ def _sorted(ranks: Array, members: Ints, keys: Ints) -> Ints:
             for other in range(size):
                 place += order[other] < order[k]
             spare[place] = order[k]
-        return spare[:size]
+        return np.asarray(spare[:size])
     shift = 32
     while len(ranks) >> (shift - 32):
         for digit in range(256):
@@ -184,7 +184,7 @@ def _sorted(ranks: Array, members: Ints, keys: Ints) -> Ints:
             spare[places[digit]] = order[k]
             places[digit] += 1
         order, spare, shift = spare, order, shift + 8
-    return order[:size]
+    return np.asarray(order[:size])
 
 
 @compiled()

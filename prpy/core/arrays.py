@@ -18,7 +18,7 @@ BLOCK_ENTRIES = 1 << 21
 def read_only(array: Array) -> Array:
     """A view that cannot be written through."""
     view = array.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 
@@ -76,7 +76,7 @@ def gather(matrix: Array, rows: Ints, columns: Ints) -> Array:
 
 
 def _as_run(index: Ints) -> slice | None:
-    if len(index) and index[-1] - index[0] == len(index) - 1 and (index[1:] > index[:-1]).all():
+    if len(index) and index[-1] - index[0] == len(index) - 1 and not np.count_nonzero(index[1:] <= index[:-1]):
         return slice(index[0], index[-1] + 1)
     return None
 

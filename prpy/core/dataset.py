@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from prpy.core.arrays import Array, Floats, Ints, as_positions, counted, gather, preview, read_only
+from prpy.core.frozen import cached, changed, field_values
 from prpy.core.identity import Objects
 from prpy.core.labels import label_positions, recode
 from prpy.core.pairing import pair_rows
@@ -57,7 +58,7 @@ class Dataset(NDArrayOperatorsMixin):
     def is_raw(self) -> bool:
         return self.values.dtype == object
 
-    @cached_property
+    @cached
     def data(self) -> Array:
         """The numbers, or the raw objects; read-only."""
         return read_only(self.values if self.is_raw else np.asarray(self.values, dtype=np.float64))
@@ -71,11 +72,11 @@ class Dataset(NDArrayOperatorsMixin):
     def labels(self) -> Array:
         return read_only(self.rows.labels)
 
-    @property
+    @cached
     def lablist(self) -> Array:
         return read_only(self.rows.lablist)
 
-    @property
+    @cached
     def nlab(self) -> Ints:
         """Each object's position in `lablist`, or -1."""
         return read_only(self.rows.nlab)
@@ -101,16 +102,16 @@ class Dataset(NDArrayOperatorsMixin):
         """For each column, which of the datasets joined by `horzcat` it comes from."""
         return np.zeros(self.shape[1], np.int64) if self.column_parts is None else read_only(self.column_parts)
 
-    @cached_property
+    @cached
     def class_sizes(self) -> Ints:
         return read_only(np.bincount(self.rows.nlab + 1, minlength=len(self.rows.lablist) + 1)[1:])
 
-    @property
+    @cached
     def prior(self) -> Floats:
         """The priors as set, else the class frequencies."""
         if self.given_prior is not None:
             return read_only(self.given_prior)
-        return self.class_sizes / max(1, int(self.class_sizes.sum()))
+        return read_only(self.class_sizes / max(1, int(self.class_sizes.sum())))
 
     def __getitem__(self, key: Any) -> Self:
         rows, columns = key if isinstance(key, tuple) and len(key) == 2 else (key, None)
@@ -131,8 +132,13 @@ class Dataset(NDArrayOperatorsMixin):
     def take(self, rows: Ints | None = None, columns: Ints | None = None) -> Self:
         """`A[rows, columns]` for positions that need no checking; None takes all."""
         if columns is None or self.is_raw:
-            return self if rows is None else replace(self, values=self.values[rows], rows=self.rows.take(rows))
-        return replace(
+            if rows is None:
+                return self
+            taken = changed(self, values=self.values[rows], rows=self.rows.take(rows))
+            if vars(self).get("_is_finite"):
+                vars(taken)["_is_finite"] = True
+            return taken
+        return changed(
             self,
             values=gather(self.values, np.arange(len(self)) if rows is None else rows, columns),
             rows=self.rows if rows is None else self.rows.take(rows),
@@ -144,26 +150,27 @@ class Dataset(NDArrayOperatorsMixin):
 
     def as_one_part(self) -> Self:
         """One of the datasets that `horzcat` joined, as it was before."""
-        return replace(self, column_parts=None)
+        return changed(self, column_parts=None)
 
     def labelled(self) -> Self:
         """Without the unlabeled objects and the empty classes, as a classifier wants it."""
-        present = self.class_sizes > 0
-        kept = self if self.class_sizes.sum() == len(self) else self.take(np.flatnonzero(self.rows.nlab >= 0))
-        if present.all():
+        sizes = self.class_sizes.tolist()
+        kept = self if sum(sizes) == len(self) else self.take(np.flatnonzero(self.rows.nlab >= 0))
+        if all(sizes):
             return kept
+        present = self.class_sizes > 0
         lablist = self.rows.lablist[present]
-        rows = replace(kept.rows, nlab=recode(kept.rows.nlab, self.rows.lablist, lablist), lablist=lablist)
+        rows = changed(kept.rows, nlab=recode(kept.rows.nlab, self.rows.lablist, lablist), lablist=lablist)
         prior = None if self.given_prior is None else self.given_prior[present]
         if prior is not None:
             prior = prior / prior.sum() if prior.any() else None
-        return replace(kept, rows=rows, given_prior=prior)
+        return changed(kept, rows=rows, given_prior=prior)
 
     def with_labels(self, labels: Any) -> Self:
         """The same objects under other labels. Priors stay if the classes do."""
         rows = self.rows.with_labels(labels)
         same_classes = np.array_equal(rows.lablist, self.rows.lablist)
-        return replace(self, rows=rows, given_prior=self.given_prior if same_classes else None)
+        return changed(self, rows=rows, given_prior=self.given_prior if same_classes else None)
 
     def with_data(
         self, values: Array, featlab: Array | None = None, featsize: tuple[int, ...] | None = None
@@ -180,7 +187,7 @@ class Dataset(NDArrayOperatorsMixin):
 
     def with_values(self, values: Array) -> Dataset:
         """New numbers in the same columns. Dissimilarities keep their prototypes; only `map` keeps their reverse."""
-        return replace(self, values=values)
+        return changed(self, values=values)
 
     def map(self, function: Callable[..., Array], *operands: Any) -> Dataset:
         """`function(values, *operands)`, which must work entry by entry. Operands are numbers, arrays or datasets."""
@@ -212,7 +219,7 @@ class Dataset(NDArrayOperatorsMixin):
             )
         return self.data
 
-    @cached_property
+    @cached
     def _is_finite(self) -> bool:
         return bool(np.isfinite(self.data).all())
 
@@ -252,7 +259,7 @@ class Dataset(NDArrayOperatorsMixin):
         return self * other
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return field_values(self)
 
     def __repr__(self) -> str:
         text = f"{self._size_text()}, {self._class_text()}"

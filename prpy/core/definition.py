@@ -29,6 +29,7 @@ class Traits(TypedDict, total=False):
     lists: Literal["each", "join", "whole"]
     shows: str
     offset: Callable[..., Floats]
+    held_out: Callable[..., Floats | None]
     restrict: Callable[[Any, Ints], State]
     older_form: Callable[..., tuple[Any, ...]]
     ranges: dict[str, tuple[float, float]]
@@ -64,6 +65,8 @@ class Definition:
     """The entry of the state that `+w` gives."""
     offset: Callable[..., Floats] | None = None
     """`offset(w, A)`: a term of the scores that all classes share, left out of `apply` as labels do not need it."""
+    held_out: Callable[..., Floats | None] | None = None
+    """`held_out(A, **params)`: the leave-one-out scores on labelled features, or None if that takes retraining."""
     restrict: Callable[[Any, Ints], State] | None = None
     """`restrict(w, outputs)`: the entries of the state that change when only these outputs are kept.
     The state must have their number as "size"."""

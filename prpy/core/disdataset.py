@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
 from prpy.core.arrays import Array, Floats, Ints, Mask, counted, positions_of, read_only
 from prpy.core.dataset import Dataset
+from prpy.core.frozen import cached, changed, field_values
 from prpy.core.identity import Prototypes
 from prpy.core.labels import merge_lablists, recode
 from prpy.core.memory import require_memory
@@ -68,7 +68,7 @@ class DisDataset(Dataset):
         """Each prototype's position in `lablist`, or -1."""
         return recode(self.prototypes.nlab, self.prototypes.lablist, self.rows.lablist)
 
-    @cached_property
+    @cached
     def is_square(self) -> bool:
         """Whether the columns are the rows, in their order."""
         return np.array_equal(self.rows.ids, self.prototypes.ids)
@@ -78,7 +78,7 @@ class DisDataset(Dataset):
         """A number for each row and each column: leave-one-out skips the entries where they are equal."""
         return self.rows.units, self.prototypes.units_among(self.rows)
 
-    @cached_property
+    @cached
     def data(self) -> Array:
         require_memory(
             8 * len(self) * self.shape[1],
@@ -91,12 +91,11 @@ class DisDataset(Dataset):
         return self._read(self.source_rows[rows], self.source_columns[columns], self.flipped[columns] ^ reverse)
 
     def _read(self, rows: Ints, columns: Ints, flipped: Mask) -> Floats:
-        if flipped.all() or not flipped.any():
-            return self.source.block(rows, columns, bool(flipped.any()))
-        values = np.empty((len(rows), len(columns)), order="F")
-        values[:, ~flipped] = self.source.block(rows, columns[~flipped], False)
-        values[:, flipped] = self.source.block(rows, columns[flipped], True)
-        return values
+        count = int(np.count_nonzero(flipped))
+        if count in (0, len(columns)):
+            return self.source.block(rows, columns, count > 0)
+        values = np.hstack([self.source.block(rows, columns[flipped == way], way) for way in (False, True)])
+        return values if flipped[-count:].all() else values.take(flipped.argsort(kind="stable").argsort(), axis=1)
 
     @property
     def _is_finite(self) -> bool:
@@ -107,8 +106,8 @@ class DisDataset(Dataset):
         """The other direction, d(prototype, object), or None when it is unknown."""
         if not self.source.has_reverse:
             return None
-        prototypes = replace(self.prototypes, reversed=~self.prototypes.reversed)
-        return replace(self, prototypes=prototypes, flipped=~self.flipped)
+        prototypes = changed(self.prototypes, reversed=~self.prototypes.reversed)
+        return changed(self, prototypes=prototypes, flipped=~self.flipped)
 
     def required_reverse(self, user: str) -> DisDataset:
         """The other direction, or an error that says how to supply it."""
@@ -131,10 +130,10 @@ class DisDataset(Dataset):
                 source_columns=self.source_columns[columns],
                 flipped=self.flipped[columns],
             )
-        return replace(self, **changes) if changes else self
+        return changed(self, **changes) if changes else self
 
     def as_one_part(self) -> Self:
-        return replace(self, prototypes=replace(self.prototypes, parts=np.zeros_like(self.parts)))
+        return changed(self, prototypes=changed(self.prototypes, parts=np.zeros_like(self.parts)))
 
     def with_labels(self, labels: Any) -> Self:
         """The same objects under other labels, which the prototypes among them take too."""
@@ -145,7 +144,7 @@ class DisDataset(Dataset):
         lablist = merge_lablists([rows.lablist, others])
         nlab = recode(old.nlab, old.lablist, lablist).copy()
         nlab[row >= 0] = recode(rows.nlab, rows.lablist, lablist)[row[row >= 0]]
-        return replace(relabelled, prototypes=replace(old, nlab=nlab, lablist=lablist))
+        return changed(relabelled, prototypes=changed(old, nlab=nlab, lablist=lablist))
 
     def with_values(self, values: Array) -> DisDataset:
         return self.on(Stored(values), self, self.prototypes)
@@ -183,7 +182,7 @@ class DisDataset(Dataset):
 
     def __getstate__(self) -> dict[str, Any]:
         stored = self.stored()
-        return {field.name: getattr(stored, field.name) for field in fields(self)}
+        return field_values(stored)
 
     def _size_text(self) -> str:
         count = len(np.unique(self.prototypes.ids))

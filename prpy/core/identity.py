@@ -9,13 +9,13 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from prpy.core.arrays import BLOCK_ENTRIES, Array, Floats, Ints, Mask, counted, positions_of, preview
+from prpy.core.frozen import cached, changed, field_values
 from prpy.core.labels import decode_labels, encode_labels, merge_lablists, recode
 
 _POSITION_BITS = 28
@@ -75,7 +75,7 @@ class Objects:
         return counted(len(self), type(self).__name__.lower()[:-1]) + f" labelled {preview(self.labels)}"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return field_values(self)
 
     @property
     def labels(self) -> Array:
@@ -83,27 +83,25 @@ class Objects:
 
     def with_labels(self, labels: Any) -> Self:
         nlab, lablist = encode_labels(labels, len(self))
-        return replace(self, nlab=nlab, lablist=lablist)
+        return changed(self, nlab=nlab, lablist=lablist)
 
     def with_groups(self, groups: Any) -> Self:
         if groups is None:
             return self
         groups = decode_labels(*encode_labels(groups, len(self), "groups"))
-        return replace(self, groups=groups, units=_group_units(groups, self.ids))
+        return changed(self, groups=groups, units=_group_units(groups, self.ids))
 
     def take(self, index: Ints) -> Self:
-        taken: dict[str, Any] = {"lablist": self.lablist}
-        for name in self._per_object:
-            values = getattr(self, name)
-            taken[name] = None if values is None else values[index]
-        return type(self)(**taken, reordered=self.reordered or bool((index[1:] < index[:-1]).any()))
+        entries = vars(self)
+        taken = {name: entries[name][index] for name in self._per_object if entries[name] is not None}
+        return changed(self, **taken, reordered=self.reordered or np.count_nonzero(index[1:] < index[:-1]) > 0)
 
     @classmethod
     def join(cls, pieces: Sequence[Self]) -> Self:
         lablist = merge_lablists([piece.lablist for piece in pieces])
-        pieces = [replace(piece, nlab=recode(piece.nlab, piece.lablist, lablist)) for piece in pieces]
+        pieces = [changed(piece, nlab=recode(piece.nlab, piece.lablist, lablist)) for piece in pieces]
         if any(piece.groups is not None for piece in pieces):
-            pieces = [p if p.groups is not None else replace(p, groups=np.full(len(p), None)) for p in pieces]
+            pieces = [p if p.groups is not None else changed(p, groups=np.full(len(p), None)) for p in pieces]
         if len({piece.targets is None for piece in pieces}) > 1:
             raise ValueError("Some of these datasets have regression targets and some do not; set them with gendatr.")
         joined: dict[str, Any] = {
@@ -149,7 +147,7 @@ class Prototypes(Objects):
         """'forward' for d(object, prototype), 'reverse' for d(prototype, object)."""
         return np.where(self.reversed, "reverse", "forward")
 
-    @cached_property
+    @cached
     def codes(self) -> Ints:
         """Equal for columns that hold the same measurement. The product overflows on purpose, to spread the codes."""
         return self.keys ^ ((2 * self.parts + self.reversed) * 0x1E3779B97F4A7C15)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar, overload
 
 import numpy as np
@@ -15,6 +15,7 @@ from prpy.core.construct import as_dataset, as_dissimilarities, as_features
 from prpy.core.dataset import Dataset
 from prpy.core.definition import Definition, State, definition_named
 from prpy.core.describe import call_text, steps_table
+from prpy.core.frozen import cached, changed, field_values
 from prpy.core.inputs import Inputs, check_numbers, converted, training_set
 from prpy.core.join import horzcat
 from prpy.core.results import Each
@@ -46,7 +47,7 @@ class Mapping:
     __array_ufunc__ = None
     __pandas_priority__ = 5000
 
-    @cached_property
+    @cached
     def name(self) -> str:
         return self.given_name or call_text(self)
 
@@ -68,7 +69,7 @@ class Mapping:
         return self.params
 
     def with_params(self, **params: Any) -> Self:
-        return replace(self, params=self.params | params)
+        return changed(self, params=self.params | params)
 
     def map(self, A: Dataset) -> Any:
         """`A * self` for one dataset."""
@@ -121,7 +122,7 @@ class Mapping:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return field_values(self)
 
     def __repr__(self) -> str:
         table = steps_table(self)
@@ -191,22 +192,22 @@ class Untrained(Mapping):
             A = as_dissimilarities(A, self.name)
         if self._open_parameters:
             tuned: Trained = definition_named("regoptc").function(A, self)
-            return replace(tuned, given_name=self.name)
+            return changed(tuned, given_name=self.name)
         A = training_set(A, definition)
         state = definition.function(A, **self.params)
         if isinstance(state, Trained):
-            return replace(state, given_name=self.name)
+            return changed(state, given_name=self.name)
         if definition.gives == "scores":
             state.setdefault("lablist", A.lablist)
         adapts = definition.takes in ("objects", "images") or (definition.columnwise and hasattr(A, "prototypes"))
         inputs = None if adapts and "columns" not in state else Inputs.of(A)
         return Trained(definition, self.params, self.name, state, inputs)
 
-    @cached_property
+    @cached
     def _needs_dissimilarities(self) -> bool:
         return needs_dissimilarities(self)
 
-    @cached_property
+    @cached
     def _open_parameters(self) -> list[str]:
         names = [name for name, value in self.params.items() if isinstance(value, float) and math.isnan(value)]
         for name in set(names) - set(self.definition.ranges):
@@ -279,7 +280,7 @@ class Trained(Mapping):
     def restricted(self, outputs: Ints) -> Trained:
         """With only these outputs, for a mapping that can do without the others."""
         assert self.definition.restrict
-        return replace(self, state=self.state | self.definition.restrict(self, outputs) | {"size": len(outputs)})
+        return changed(self, state=self.state | self.definition.restrict(self, outputs) | {"size": len(outputs)})
 
     def map(self, A: Dataset) -> Dataset:
         definition = self.definition

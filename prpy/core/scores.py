@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from prpy.core.arrays import Array, Floats, Ints, counted, read_only
 from prpy.core.dataset import Dataset
+from prpy.core.frozen import cached, changed
 
 _LARGEST_LOG = 700.0
 
@@ -32,7 +32,7 @@ class Scores(Dataset):
             values=logs, rows=A.rows, name=A.name, given_prior=A.given_prior, column_labels=classes, **options
         )
 
-    @cached_property
+    @cached
     def _offset(self) -> Floats | None:
         return self.offset() if callable(self.offset) else self.offset
 
@@ -41,16 +41,16 @@ class Scores(Dataset):
         """The logarithms in full."""
         return self.values if self._offset is None else self.values + self._offset[:, None]
 
-    @cached_property
+    @cached
     def data(self) -> Array:
         return read_only(np.exp(np.minimum(self.logs, _LARGEST_LOG)) if self.exponential else self.values)
 
     def take(self, rows: Ints | None = None, columns: Ints | None = None) -> Self:
         taken = super().take(rows, columns)
-        return taken if rows is None or self._offset is None else replace(taken, offset=self._offset[rows])
+        return taken if rows is None or self._offset is None else changed(taken, offset=self._offset[rows])
 
     def with_values(self, values: Array) -> Dataset:
-        return replace(self.with_data(values, self.column_labels), column_parts=self.column_parts)
+        return changed(self.with_data(values, self.column_labels), column_parts=self.column_parts)
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"offset": self._offset}

@@ -109,7 +109,7 @@ def assign_folds(A: Dataset, folds: int | None, rng: np.random.Generator) -> Int
 def rotations(fold: Ints) -> Iterator[tuple[Ints, Ints]]:
     """The training and test positions of each fold."""
     for number in range(fold.max() + 1):
-        yield np.flatnonzero(fold != number), np.flatnonzero(fold == number)
+        yield (fold != number).nonzero()[0], (fold == number).nonzero()[0]
 
 
 def _unit_content(unit: Ints, stratum: Ints, classes: int) -> Ints:

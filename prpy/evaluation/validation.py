@@ -133,7 +133,26 @@ def held_out_outputs(
     A: Dataset, mappings: Sequence[Mapping], folds: Sequence[Ints], *, user: str, rng: Seed, n_jobs: int | None
 ) -> list[list[Dataset]]:
     """For each assignment of folds and each mapping: every object's output when its fold was held out."""
-    A = with_fixed_priors(A)
+    A = prepared(with_fixed_priors(A), mappings, user)
+    one_by_one = all(fold.max() + 1 == len(A) for fold in folds)
+    known = [_without_retraining(A, u) if one_by_one else None for u in mappings]
+    others = [u for u, output in zip(mappings, known, strict=True) if output is None]
+    repeats = map(iter, _retrained(A, others, folds, user, rng, n_jobs) if others else [[]] * len(folds))
+    return [[next(outputs) if output is None else output for output in known] for outputs in repeats]
+
+
+def _without_retraining(A: Dataset, u: Mapping) -> Dataset | None:
+    held_out = u.definition.held_out
+    if not held_out or isinstance(A, DisDataset) or A.is_raw or A.labelled() is not A or len(A.lablist) < 2:
+        return None
+    A.numbers(u.definition.name)
+    logs = held_out(A, **u.params)
+    return None if logs is None else Scores.of(A, log_posteriors(logs), A.lablist, made_by=u.name)
+
+
+def _retrained(
+    A: Dataset, mappings: Sequence[Mapping], folds: Sequence[Ints], user: str, rng: Seed, n_jobs: int | None
+) -> list[list[Dataset]]:
     outcomes = iter(validate(A, mappings, _Rotations(folds), _output, user=user, rng=rng, n_jobs=n_jobs))
     pooled = []
     for fold in folds:

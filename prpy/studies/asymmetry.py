@@ -109,7 +109,7 @@ def _one_split(
     for selector in SELECTORS:
         # Both selections are nested, so one run serves every size, and the same prototypes serve every space.
         chosen = T * selection(most, selector)
-        train, test = T * chosen, S * chosen
+        train, test = _read(T * chosen), _read(S * chosen)
         plain = {k: _error(train[:, :k], test[:, :k], classifier) for k in _plain_sizes(sizes, most)}
         errors["ds", selector] = np.array([plain[k] for k in sizes])
         for name, space in spaces.items():
@@ -117,6 +117,12 @@ def _one_split(
             errors[name, selector] = np.array([_error(*pair, classifier) for pair in pairs])
         errors[DOUBLED, selector] = np.array([plain.get(2 * k, np.nan) for k in sizes])
     return errors, _error(T, S, knndc(1))
+
+
+def _read(D: Any) -> DisDataset:
+    """Read out of the large matrix once, as all sizes and spaces use the same few columns."""
+    stored: DisDataset = D.stored()
+    return stored
 
 
 def _plain_sizes(sizes: list[int], most: int) -> list[int]:

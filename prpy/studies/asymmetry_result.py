@@ -56,7 +56,7 @@ class AsymmetryStudy(Result):
         train, test = self.split_sizes
         splits = counted(len(self.nearest_neighbour), "split")
         title = (
-            f"{self.name or 'Asymmetry study'}: coefficient {self.coefficient:.3g}, improvement {self.improvement:.3f}\n"
+            f"{self.name or 'Asymmetry'}: coefficient {self.coefficient:.3g}, improvement {self.improvement:.3f}\n"
             f"Error ± standard deviation of {self.classifier} over {splits} "
             f"into {train} training and {test} test objects"
         )

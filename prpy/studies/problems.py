@@ -132,7 +132,7 @@ def training_and_test(problem: Any) -> tuple[Dataset, Dataset | None]:
     if not isinstance(drawn, Dataset) or not drawn.class_sizes.any():
         raise TypeError(
             "A problem is a labelled dataset, a pair of a training and a test set, or a function that makes one, "
-            f"but got {drawn if isinstance(drawn, Dataset) else type(drawn).__name__}; make a dataset with prdataset(data, labels)."
+            f"but got {drawn if isinstance(drawn, Dataset) else type(drawn).__name__}; use prdataset(data, labels)."
         )
     if not callable(problem):
         return drawn, None
