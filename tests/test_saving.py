@@ -171,10 +171,53 @@ def test_a_table_comes_back(kind, path):
     assert [shown(B)[name] for name in same] == [shown(A)[name] for name in same]
 
 
-@pytest.mark.parametrize(("path", "lost"), [("x.csv", "other direction or the identities"), ("x.mat", "identities")])
-def test_what_another_format_cannot_hold_is_said(path, lost):
-    with pytest.warns(PrpyWarning, match=lost):
-        prsave(path, DATASETS["square"][:, :2])
+def test_what_a_table_cannot_hold_is_said():
+    with pytest.warns(PrpyWarning, match="other direction"):
+        prsave("x.csv", DATASETS["square"][:, :2])
+
+
+PARTS = {
+    "copies": lambda D: D[[0, 0, 1, 2, 7, 7], [0, 0, 1, 2, 7, 7]],
+    "copies of features": lambda D: prdataset(+D, D.labels)[[0, 0, 1, 7, 7], :3],
+    "columns in another order": lambda D: D[:, [1, 0, *range(2, 8)]],
+    "some columns": lambda D: D[:6, 3:],
+    "both directions": lambda D: eads(D[:, :3]),
+    "group mates as prototypes": lambda D: disdataset(+D, D.labels, groups=np.arange(8) // 2)[::2, 1::2],
+    "no clear diagonal": lambda D: disdataset(+D + np.diag(np.arange(8) / 8), D.labels),
+    "unlabeled": lambda D: disdataset(+D)[:, 2:5],
+}
+
+
+def ties(A):
+    """Which rows no split may part, and which prototypes go with which rows."""
+    pairs = [(A.rows.units,) * 2, *([A.units, (A.ids, A.prototypes.ids)] if isinstance(A, DisDataset) else [])]
+    return [np.equal.outer(*pair).tolist() for pair in pairs]
+
+
+@pytest.mark.filterwarnings("ignore:.*other direction")
+@pytest.mark.parametrize("path", ["x.csv", "x.mat"])
+@pytest.mark.parametrize("labels", [[-1, 2], ["=a", "prpy:1:b "]], ids=["numbers", "text"])
+@pytest.mark.parametrize("part", PARTS)
+def test_other_formats_keep_what_validation_must_hold_out(part, labels, path, rng):
+    labels = [label.strip() if path == "x.mat" and isinstance(label, str) else label for label in labels]
+    A = PARTS[part](disdataset(rng.random((8, 8)) * (1 - np.eye(8)), np.repeat(labels, 4)))
+    for kind in [None, "dissimilarity"][: 1 + isinstance(A, DisDataset)]:
+        B = round_trip(A, path, kind=kind)
+        assert ties(B) == ties(A) and np.array_equal(B, A) and np.array_equal(B.labels, A.labels)
+        assert not isinstance(A, DisDataset) or np.array_equal(B.featlab, A.featlab)
+
+
+def test_a_saved_table_may_be_sorted_by_its_rows(rng):
+    D = disdataset(rng.random((4, 4)), list("aabb"))
+    prsave("x.csv", D)
+    header, *rows = Path("x.csv").read_text("utf-8").splitlines()
+    Path("x.csv").write_text("\n".join([header, *rows[::-1]]), "utf-8")
+    assert ties(prload("x.csv")) == ties(D[::-1])
+
+
+def test_long_numbers_stay_apart_as_labels_in_a_matlab_file():
+    labels = [2**60, 2**60 + 1]
+    assert round_trip(prdataset([[0], [1]], labels), "x.mat").labels.tolist() == labels
 
 
 def test_labels_never_become_formulas_and_come_back():

@@ -104,6 +104,8 @@ def test_a_number_within_a_label_is_no_feature(load, delimiter):
 
 def test_labels_that_would_merge_as_numbers_stay_text(load):
     assert load("x,c\n1,01\n2,1\n", labels="c").labels.tolist() == ["01", "1"]
+    assert load("x,c\n1,1.10\n2,1.1\n", labels="c").labels.tolist() == ["1.10", "1.1"]
+    assert load("x,c\n1,1.0\n2,1\n", labels="c").labels.tolist() == [1, 1]
 
 
 def test_a_first_object_without_numbers_is_no_title(load):
@@ -216,7 +218,8 @@ def test_columns_are_matched_to_rows_by_name(load, spelled, kind):
 @pytest.mark.parametrize("corner", ["", "id"])
 def test_numbers_as_names_are_matched_too(load, corner):
     frame = pd.DataFrame(M, [10, 20, 30, 40], [10, 20, 30, 40]).iloc[:, [2, 0, 3, 1]]
-    assert np.array_equal(load(frame.to_csv(index_label=corner), kind="dissimilarity"), M)
+    for spelled in (frame, frame.rename(columns=float)):
+        assert np.array_equal(load(spelled.to_csv(index_label=corner), kind="dissimilarity"), M)
 
 
 @pytest.mark.parametrize(
@@ -260,6 +263,8 @@ def test_a_matrix_with_a_column_of_classes(load):
         ("1,2,3\n4,5,6\n", "2 x 3, not square"),
         (",a,b\na,0,1\nb,2,0\nTotal,2,1\n", r"skip=\[4\]"),
         (",a,b\na,0,1\nb,2,0\nSumme,2,1\n", r"'Summe' in line 4.*skip=\[4\]"),
+        (",a,b,c\na,0,1,2\nb,3,0,4\n", "no row is named like the column 'c'"),
+        (",30,10,21\n10,5,0,2\n20,3,1,0\n30,0,4,6\n", "header=True"),
         (",a,b,a\na,0,1,2\na,4,0,3\nb,5,6,0\n", "in different orders"),
     ],
 )

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 # The columns that prsave writes beside the features.
-LABEL, GROUP, TARGET = "label", "prpy:group", "prpy:target"
+LABEL, GROUP, TARGET, OBJECT = "label", "prpy:group", "prpy:target", "prpy:object"
+PROTOTYPE = re.compile(r"prpy:(-?\d+):(.*)", re.DOTALL)
+"""The name of a column that tells which object it is, and its label."""
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "-"})
 _MISSING_LABELS = MISSING - {"-", "null"}  # these two also name classes
@@ -72,10 +74,16 @@ def labels_in(cells: Sequence[str]) -> list[Any]:
     """Numbers if all are, and no two spellings become one number; else text. None where a label is missing."""
     present = set(cells) - _MISSING_LABELS
     numbers = {cell: _exact_number(cell) for cell in present}
-    has_zeros_in_front = any(re.match(r"0\d", cell) for cell in present)
-    merges = has_zeros_in_front and len(set(numbers.values())) < len(present)
+    # 1 and 1.0 are one class, but 01 and 1, or 1.10 and 1.1, are codes.
+    merges = len(set(numbers.values())) < len({without_zero_decimals(cell).lstrip("+") for cell in present})
     meaning = {cell: name_in(cell) for cell in present} if None in numbers.values() or merges else numbers
     return [meaning.get(cell) for cell in cells]
+
+
+def without_zero_decimals(cell: str) -> str:
+    """7 for 7.00, as a spreadsheet may format a name that is a number."""
+    whole = re.fullmatch(r"([-+]?\d+)[.,]0+", cell)
+    return whole[1] if whole else cell
 
 
 def _exact_number(cell: str) -> float | None:
@@ -92,7 +100,7 @@ def name_in(cell: str) -> str:
 
 def protected(text: str) -> str:
     """With an apostrophe before text that a spreadsheet would take for a formula, or prload for something else."""
-    misread = text in (LABEL, GROUP, TARGET) or text != unicodedata.normalize("NFC", text).strip()
+    misread = text == LABEL or text.startswith("prpy:") or text != unicodedata.normalize("NFC", text).strip()
     if misread or text.startswith(("=", "+", "-", "@", "'", "#")) or not is_word(text) or is_quantity(text):
         return f"'{text}" + "'" * text.rstrip("'")[-1:].isspace()  # or the blanks at its end would be stripped
     return text

@@ -12,25 +12,30 @@ from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
 from prpy.core.feedback import warn
 from prpy.io.guards import FileFault
+from prpy.io.identities import prototype_numbers
 
 
 def with_column_labels(A: Dataset, featlab: Any) -> Dataset:
     """A square set whose column labels are its labels is dissimilarities, if not always to its own objects."""
     named = with_featlab(A, featlab)
-    if not isinstance(named, DisDataset) or _compares_with_itself(A.data):
+    if not isinstance(named, DisDataset) or compares_with_itself(A.data):
         return named
     return disdataset(A, prototypes=featlab)
 
 
-def _compares_with_itself(M: Floats) -> bool:
+def compares_with_itself(M: Floats) -> bool:
     """A test set against a training set of the same class sizes is square too, but its diagonal is nothing special."""
     diagonal = M.diagonal()
     extreme = max(np.mean(diagonal <= M.min(axis=1)), np.mean(diagonal >= M.max(axis=1)))
     return bool(extreme > 0.75 or np.ptp(diagonal) == 0 or np.allclose(M, M.T, equal_nan=True))
 
 
+def _may_be_square(D: DisDataset) -> bool:
+    return D.reverse is None and D.featlab.tolist() == D.labels.tolist() and not prototype_numbers(D).any()
+
+
 def as_kind(A: Dataset, kind: str | None) -> Dataset:
-    in_doubt = isinstance(A, DisDataset) and A.reverse is None and A.featlab.tolist() == A.labels.tolist()
+    in_doubt = isinstance(A, DisDataset) and _may_be_square(A)
     if kind is None:
         if in_doubt:
             warn(

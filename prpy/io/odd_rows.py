@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 
 from prpy.core.arrays import Floats
-from prpy.io.cells import MISSING, is_number, is_word, numbers_among
+from prpy.io.cells import MISSING, is_number, is_word, numbers_among, without_zero_decimals
 from prpy.io.guards import FileFault
 from prpy.io.sheet import Sheet
 
@@ -24,12 +25,15 @@ def names_by_numbers(rows: list[list[str]], line: int, matrix: bool) -> bool:
     row_names, values = {cells[0] for cells in below}, numbers_among(first)
     counts = bool(values) and values[0] in (0, 1) and all(b - a == 1 for a, b in pairwise(values))
     are_names = len(row_names) == len(below) > 2 or (first[0] == "" and matrix)
-    if not is_number(first[0]) and are_names and row_names <= set(first[1:]):
+    if not is_number(first[0]) and are_names and _plain(row_names) <= _plain(first[1:]):
         # A symmetric matrix with an empty diagonal repeats its first row in its first column too.
         if counts or not {first[0], below[0][1]} <= MISSING:
             return True
         if any(x % 1 for x in values):
             return False
+        raise _doubt(first, line)
+    has_empty_corner = matrix and first[0] == "" and below[0][1] not in MISSING and len(values) == len(first) - 1
+    if has_empty_corner and not counts:
         raise _doubt(first, line)
     columns = [[cells[j] for cells in below if j < len(cells)] for j in range(len(first))]
     texts = [(cell, Counter(column)) for cell, column in zip(first, columns, strict=True) if not is_number(cell)]
@@ -51,6 +55,10 @@ def names_by_numbers(rows: list[list[str]], line: int, matrix: bool) -> bool:
     if is_count or (is_rare and is_only_single) or (len(values) > 2 and len(below) > 2 and _lies_apart(first, columns)):
         raise _doubt(first, line)
     return False
+
+
+def _plain(names: Iterable[str]) -> set[str]:
+    return set(map(without_zero_decimals, names))
 
 
 def _doubt(cells: list[str], line: int) -> FileFault:

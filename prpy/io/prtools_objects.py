@@ -16,6 +16,7 @@ from prpy.core.disdataset import DisDataset
 from prpy.core.feedback import warn
 from prpy.core.labels import checked_prior, encode_labels, is_text
 from prpy.io.guards import FileFault, parsing
+from prpy.io.identities import object_numbers, prototype_numbers, with_copies, with_own_prototypes
 from prpy.io.kinds import with_column_labels
 from prpy.io.matlab_files import Struct, flat_labels
 
@@ -38,9 +39,12 @@ def dataset_from_object(value: Struct) -> Dataset:
             data, featlab = data[:, order].reshape(len(data), *featsize), []
         name = "".join(fields.get("name", _NONE).ravel().tolist()).strip() or None
         A = _labelled(prdataset(data, groups=_extra(fields, "ident", "group"), name=name), fields)
-        if _extra(fields, "user", "prototypes") is not None:
+        objects, prototypes = _extra(fields, "ident", "prpy_object"), _extra(fields, "user", "prototypes")
+        A = with_copies(A, objects) if objects else A
+        if prototypes is not None:
             reverse = fields["user"].fields["reverse"]
-            return disdataset(A, prototypes=featlab or [None] * A.shape[1], reverse=reverse if reverse.size else None)
+            D = disdataset(A, prototypes=featlab or [None] * A.shape[1], reverse=reverse if reverse.size else None)
+            return with_own_prototypes(D, objects, prototypes)
         if _extra(fields, "user", "square"):
             return disdataset(A)
         is_default = featlab == list(range(1, A.shape[1] + 1)) != A.labels.tolist()
@@ -108,7 +112,7 @@ def _labelled(A: Dataset, fields: dict[str, Any]) -> Dataset:
 
 
 def dataset_as_object(A: Dataset) -> Any:
-    """What `savemat` writes as a prdataset. Groups go to the field ident, and the other direction to user."""
+    """What `savemat` writes as a prdataset. Groups and copies go to the field ident, and prototypes to user."""
     data, featlab = A.numbers("A MATLAB dataset", finite=False), A.featlab
     if A.featsize:
         data, featlab = data[:, np.argsort(_row_major_order(A.featsize))], None
@@ -119,7 +123,7 @@ def dataset_as_object(A: Dataset) -> Any:
     prior = _NONE if A.given_prior is None else A.given_prior[None]
     lablist = A.lablist if A.targets is None else np.arange(targets.shape[1]) + 1
     labellings = [_matlab_labels(lablist), prior, _NONE, labtype, "default", 1.0, float(targets.shape[1]), _NONE]
-    ident = {"ident": np.arange(1.0, len(A) + 1)[:, None]}
+    ident = {"ident": np.arange(1.0, len(A) + 1)[:, None], "prpy_object": object_numbers(A)[:, None]}
     # MATLAB makes an object only of exactly these fields, in this order.
     fields = {
         "data": data,
@@ -146,12 +150,16 @@ def dataset_as_object(A: Dataset) -> Any:
 def _directions(D: DisDataset) -> dict[str, Any]:
     if D.is_square:
         return {"square": 1.0}
-    return {"prototypes": 1.0, "reverse": _NONE if D.reverse is None else D.reverse.data}
+    return {"prototypes": prototype_numbers(D), "reverse": _NONE if D.reverse is None else D.reverse.data}
 
 
 def _matlab_labels(labels: Array) -> Array:
     """A character matrix or a column of numbers, with blanks or NaN for a missing label."""
     nlab, lablist = encode_labels(labels, len(labels))
+    if lablist.dtype.kind == "i" and np.abs(lablist).max(initial=0) > 1 << 53:  # beyond a double
+        if (nlab < 0).any():
+            raise ValueError("A .mat file cannot hold such long numbers beside missing ones; save a .prpy file.")
+        return lablist[nlab, None]
     if not is_text(lablist):
         return np.append(lablist, np.nan)[nlab, None]
     texts = np.append(lablist, "")[nlab]

@@ -11,8 +11,9 @@ import numpy as np
 from prpy.core.construct import disdataset, prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.feedback import warn
-from prpy.io.cells import GROUP, LABEL, TARGET, is_word, labels_in, name_in
+from prpy.io.cells import GROUP, LABEL, OBJECT, PROTOTYPE, TARGET, is_word, labels_in, name_in
 from prpy.io.guards import FileFault
+from prpy.io.identities import with_copies, with_own_prototypes
 from prpy.io.kinds import with_column_labels
 from prpy.io.odd_rows import refuse_notes, refuse_total
 from prpy.io.sheet import Sheet, column_positions
@@ -55,7 +56,7 @@ class Roles:
         names, width = sheet.names, len(sheet.columns)
         labels, targets = self._column("labels", names, width), sheet.named(TARGET)
         groups = sheet.named(GROUP) if self.groups is None else self._column("groups", names, width)
-        taken = {*groups, *targets, *self.taken(names, width)}
+        taken = {*groups, *targets, *sheet.named(OBJECT), *self.taken(names, width)}
         free = [j for j in range(width) if j not in taken and not sheet.is_blank(j)]
         key = names_column(sheet, labels, free, matrix)
         if key is not None:
@@ -85,9 +86,10 @@ class Roles:
         if targets:
             columns = sheet.numbers(targets)
             A = replace(A, rows=replace(A.rows, targets=columns[:, 0].copy() if len(targets) == 1 else columns))
-        return (
-            disdataset(A) if key is not None else _with_names(A, [names[j] for j in features] if names else [], matrix)
-        )
+        if key is not None:
+            return disdataset(A)
+        titles = [names[j] for j in features] if names else []
+        return _with_identities(A, titles, sheet, matrix) if sheet.named(OBJECT) else _with_names(A, titles, matrix)
 
 
 def _warn_of_lookalikes(classes: list[Any]) -> None:
@@ -135,6 +137,17 @@ def _per_object(sheet: Sheet, column: list[int], given: Any, count: int, key: in
     # A triangle without a diagonal names its first object only in the header.
     first = next(name for name in (sheet.names or [])[column[0] + 1 :] if name) if column == [key] else ""
     return labels_in([first, *sheet.cells(column[0])])
+
+
+def _with_identities(A: Dataset, names: list[str], sheet: Sheet, matrix: bool) -> Dataset:
+    objects = sheet.numbers(sheet.named(OBJECT))[:, 0]
+    A, marks = with_copies(A, objects), [mark for name in names if (mark := PROTOTYPE.fullmatch(name))]
+    if len(marks) < len(names):
+        return _with_names(A, names, matrix)
+    prototypes = [int(mark[1]) for mark in marks]
+    if prototypes == objects.tolist():
+        return disdataset(A)
+    return with_own_prototypes(disdataset(A, prototypes=labels_in([mark[2] for mark in marks])), objects, prototypes)
 
 
 def _with_names(A: Dataset, names: list[str], matrix: bool) -> Dataset:

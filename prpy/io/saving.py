@@ -18,7 +18,9 @@ from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
 from prpy.core.feedback import warn
 from prpy.io.archive import write_archive
-from prpy.io.cells import GROUP, LABEL, TARGET, protected
+from prpy.io.cells import GROUP, LABEL, OBJECT, TARGET, protected
+from prpy.io.identities import has_copies, object_numbers, prototype_numbers
+from prpy.io.kinds import compares_with_itself
 from prpy.io.prtools_objects import dataset_as_object
 
 __all__ = ["prsave"]
@@ -62,7 +64,6 @@ def prsave(path: str | PathLike[str], x: Any) -> None:
 def _write_matlab(path: Path, A: Dataset) -> None:
     if 8 * len(A) * A.shape[1] >= 1 << 31:
         raise ValueError("A .mat file of this version holds up to 2 GB; save this dataset as a .prpy file.")
-    _warn_of_losses(A, path, {})
     scipy.io.savemat(path, {"a": dataset_as_object(A)})
 
 
@@ -70,14 +71,21 @@ def _write_table(path: Path, A: Dataset) -> None:
     is_oblong = isinstance(A, DisDataset) and not A.is_square
     has_reverse = is_oblong and getattr(A, "reverse", None) is not None
     losses = {"priors": A.given_prior is not None, "image shape": bool(A.featsize), "other direction": has_reverse}
-    _warn_of_losses(A, path, losses)
-    names = [f"x{j}" for j in range(A.shape[1])] if A.featlab is None else A.featlab.tolist()
+    if lost := [name for name, is_lost in losses.items() if is_lost]:
+        warn(f"A {path.suffix} file cannot hold the {' or the '.join(lost)} of this dataset; a .prpy file does.")
+    names = [f"x{j}" for j in range(A.shape[1])] if A.featlab is None else list(map(_cell, A.featlab.tolist()))
     described = {LABEL: A.labels.tolist()} | ({} if A.groups is None else {GROUP: A.groups.tolist()})
+    if isinstance(A, DisDataset) and _needs_prototype_numbers(A):
+        labels = ["" if name is None else name for name in names]
+        names = [f"prpy:{number}:{label}" for number, label in zip(prototype_numbers(A), labels, strict=True)]
+        described[OBJECT] = object_numbers(A).tolist()
+    elif has_copies(A):
+        described[OBJECT] = object_numbers(A).tolist()
     targets = np.empty((len(A), 0)) if A.targets is None else A.targets.reshape(len(A), -1)
     # The byte-order mark makes Excel read accents.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix == ".tsv" else ",")
-        writer.writerow([*described, *[TARGET] * targets.shape[1], *map(_cell, names)])
+        writer.writerow([*described, *[TARGET] * targets.shape[1], *names])
         texts = zip(*(map(_cell, column) for column in described.values()), strict=True)
         for rows in row_blocks(len(A), A.shape[1], 1 << 16):
             numbers = np.hstack([targets[rows], A[rows].data]).tolist()
@@ -88,9 +96,6 @@ def _cell(label: Any) -> Any:
     return protected(label) if isinstance(label, str) else label
 
 
-def _warn_of_losses(A: Dataset, path: Path, losses: dict[str, bool]) -> None:
-    """Copies of an object, and prototypes that are rows, are known by identity, and no split may part them."""
-    own_prototypes = isinstance(A, DisDataset) and not A.is_square and np.isin(A.prototypes.ids, A.ids).any()
-    losses = losses | {"identities": bool(own_prototypes) or len(np.unique(A.ids)) < len(A)}
-    if lost := [name for name, is_lost in losses.items() if is_lost]:
-        warn(f"A {path.suffix} file cannot hold the {' or the '.join(lost)} of this dataset; a .prpy file does.")
+def _needs_prototype_numbers(D: DisDataset) -> bool:
+    """A square matrix goes without them if its diagonal tells what it is."""
+    return not compares_with_itself(D.data) if D.is_square else bool(prototype_numbers(D).any())

@@ -8,7 +8,7 @@ import numpy as np
 
 from prpy.core.arrays import Floats
 from prpy.core.feedback import warn
-from prpy.io.cells import MISSING, name_in
+from prpy.io.cells import LABEL, MISSING, name_in, without_zero_decimals
 from prpy.io.guards import FileFault
 from prpy.io.sheet import Sheet
 
@@ -39,7 +39,7 @@ def _header(sheet: Sheet, rows: list[str], columns: list[int]) -> dict[int, str]
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"^X(?=\d)|[\W_]", "", name).casefold()
+    return re.sub(r"^X(?=\d)|[\W_]", "", without_zero_decimals(name)).casefold()
 
 
 def matrix_by_name(sheet: Sheet, key: int, free: list[int], has_labels: bool) -> tuple[Floats, list[int]]:
@@ -69,6 +69,12 @@ def matrix_by_name(sheet: Sheet, key: int, free: list[int], has_labels: bool) ->
     others = sorted(set(free) - set(numeric))
     # With the labels given, what else describes the objects before the matrix starts is of no concern.
     others = [j for j in others if not has_labels or j > min(numeric)]
+    for j in (j for j in others if not sheet.is_text(j) and header[j] not in (LABEL, "")):
+        raise FileFault(
+            f"no row is named like the column {sheet.title(j)}. Check that the file was saved whole, or say what the "
+            f"column is with labels={sheet.title(j)} or ignore={sheet.title(j)}; or, if the columns are other objects, "
+            "load it without kind= and use disdataset(A, prototypes=...)."
+        )
     return whole_matrix(sheet.numbers(numeric)), others
 
 
