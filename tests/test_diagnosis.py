@@ -195,3 +195,38 @@ def test_plotspectrum_draws_the_eigenvalues():
     w = disdataset(non_metric(12)) * pe_em
     positive, negative = (line.get_ydata() for line in plotspectrum(w).lines[:2])
     np.testing.assert_allclose(np.r_[positive, negative], np.sort(w.spectrum)[::-1])
+
+
+@pytest.mark.parametrize("gap", [0, np.nan])
+def test_an_empty_triangle_is_not_taken_for_asymmetry(gap):
+    M = non_metric(8)
+    half = np.where(np.tri(8), M, gap)
+    check = discheck(disdataset(half))
+    assert not check and "triangle is empty" in str(check) and "eads" not in str(check)
+    assert np.array_equal(np.fmax(half, half.T), M) and discheck(disdataset(M))
+
+
+def test_the_advice_for_infinite_entries_works():
+    M = non_metric(8)
+    M[1, 2] = np.inf
+    assert "np.minimum" in str(discheck(disdataset(M))) and discheck(np.minimum(disdataset(M), 9))
+
+
+@pytest.mark.parametrize("value", ["2", [1, 2]], ids=str)
+@pytest.mark.parametrize(
+    "argument",
+    [
+        "dissimt.par",
+        "score2dis.best",
+        "score2dis.failed",
+        "issym.delta",
+        "mds.q",
+        "mds.etol",
+        "mds.maxiter",
+        "gauss_dd.r",
+    ],
+)
+def test_a_parameter_that_is_no_number_is_named(argument, value):
+    function, name = argument.split(".")
+    with pytest.raises(ValueError, match=f"{function} .*number.* {name}, not"):
+        disdataset(non_metric(8)) * globals()[function](**{name: value})

@@ -117,3 +117,9 @@ def test_validation_refuses_a_representation_set_that_it_holds_out():
     for u in (kernelc(proxm(A[::5])), fdsc([], A[::5])):
         with pytest.raises(ValueError, match="holds out"):
             prcrossval(A, u, 5)
+
+
+def test_fdsc_takes_a_representation_set_out_of_dissimilarities_as_of_features():
+    T, S = gendat(asymmetric(), 0.5, rng=0)
+    as_features = prdataset(+S) * fdsc(prdataset(+T, T.labels), 5, rng=0)
+    assert np.allclose(S * fdsc(T, 5, rng=0), as_features)

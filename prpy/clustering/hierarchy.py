@@ -61,7 +61,7 @@ def hclust(D: DisDataset, type: str = "single", k: int | None = None) -> Dendrog
     >>> +hclust(distm(prdataset([[0], [10], [1], [12], [30]])), "complete", 3)
     array([1, 2, 1, 2, 3])
     """
-    if type not in _LINKAGES:
+    if str(type) not in _LINKAGES:
         raise ValueError(f"hclust has no linkage {type!r}; choose from {list(_LINKAGES)}.")
     values = symmetric_distances_for(D, "hclust")
     if len(D) < 2:

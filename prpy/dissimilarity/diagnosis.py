@@ -33,6 +33,9 @@ class MatrixCheck(Result):
     title: str
     similarities: bool
     missing: int
+    infinite: bool
+    triangle: bool
+    """Whether one triangle holds nothing but zeros or gaps."""
     negative: int
     zero_pairs: int
     diagonal: int
@@ -64,7 +67,7 @@ class MatrixCheck(Result):
 
     def __bool__(self) -> bool:
         """Whether these are proper dissimilarities: all there, none negative, and zero on the diagonal."""
-        return not (self.similarities or self.missing or self.negative or self.diagonal)
+        return not (self.similarities or self.missing or self.triangle or self.negative or self.diagonal)
 
     def table(self) -> Table:
         figures = self._figures()
@@ -72,6 +75,8 @@ class MatrixCheck(Result):
 
     def _advice(self) -> list[str]:
         plain = not self.similarities
+        if self.triangle:
+            return ["One triangle is empty. Mirror the other, as with np.fmax(M, M.T), and check again."]
         advice = {
             "Higher seems to mean more alike: convert with D * score2dis(D). The last five figures are after that.": (
                 self.similarities
@@ -79,6 +84,7 @@ class MatrixCheck(Result):
             "Fill the missing entries, as with misval('mean'); for failed matches of a similarity, use score2dis.": (
                 plain and self.missing
             ),
+            "misval leaves infinite entries; cap those, as with np.minimum(D, limit).": plain and self.infinite,
             "Embeddings and parzenddc refuse negative entries; add a constant.": plain and self.negative,
             "Objects at zero may be copies; give those one group, so that no split parts them.": (
                 plain and self.zero_pairs
@@ -129,6 +135,8 @@ def discheck(D: DisDataset) -> MatrixCheck:
         title=repr(D),
         similarities=similarities,
         missing=int((~known & ~own).sum()),
+        infinite=bool(np.isinf(values).any()),
+        triangle=D.is_square and len(D) > 3 and _is_triangle(known & ~zeros),
         negative=int((known & (values < -rounding)).sum()),
         zero_pairs=int(np.triu(zeros | zeros.T).sum() if D.is_square else zeros.sum()),
         diagonal=int((own & ~(np.abs(values) <= rounding)).any(axis=1).sum()),
@@ -138,6 +146,10 @@ def discheck(D: DisDataset) -> MatrixCheck:
         nne=_share(_neighbour_is_wrong(E, E.data)),
         sampled=geometry is not None and len(D) > _MOST_FOR_GEOMETRY,
     )
+
+
+def _is_triangle(filled: Mask) -> bool:
+    return bool(np.triu(filled).any() != np.tril(filled).any())
 
 
 def _typical_size(values: Floats, known: Mask) -> float:

@@ -51,7 +51,7 @@ def kernelc(A: Dataset, kernel: Any = None, classf: Any = None, *, rng: Seed = N
         kernel = proxm * selection(
             min(int(np.ceil(_SHARE_OF_PROTOTYPES * len(A))), _MOST_PROTOTYPES), "random", rng=rng
         )
-    trained: Trained = sequence(kernel, _untrained(classf or fisherc, "kernelc")).map(A)
+    trained: Trained = sequence(as_mapping_object(kernel, "kernelc"), _untrained(classf or fisherc, "kernelc")).map(A)
     return trained
 
 
@@ -86,7 +86,7 @@ def fdsc(
     if r is None or np.ndim(r) == 2:
         R = A if r is None else as_dataset(r)
     else:
-        R, A = gendat(A, r, rng)
+        R, A = map(A.take, gendat(A, r, rng).indices)  # with all columns, also if those are prototypes
         if not A.class_sizes.all():
             raise ValueError(f"fdsc with r={r!r} leaves a class without objects to train on; take fewer, or r=None.")
     to_prototypes = proxm(before.map(R), type, p)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import finite_number
 from prpy.core.arrays import Floats
 from prpy.core.construct import as_square
 from prpy.core.dataset import Dataset
@@ -98,7 +99,7 @@ def dissimt(P: Dataset, type: str = "pow", par: float = 1) -> Dataset:
         raise ValueError(f"dissimt has no type {type!r}; choose from {names}, dis2sim and sim2dis.")
     if name in _WITHOUT_PARAMETER and par != 1:
         raise ValueError(f"dissimt({type!r}) has no parameter; leave out the {par!r}.")
-    if not 0 < par < np.inf:
+    if finite_number(par, "par", "dissimt") <= 0:
         raise ValueError(f"dissimt needs a finite parameter above zero, not {par!r}.")
     if name in _BY_NAME:
         return P.map(partial(_transformed, name, par))

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import scipy
 
+from prpy.classifiers.tuning import whole_number
+from prpy.core.arguments import finite_number
 from prpy.core.arrays import Floats, row_blocks
 from prpy.core.definition import State
 from prpy.core.disdataset import DisDataset
@@ -60,7 +62,8 @@ def mds(
     >>> (D * w).shape, w.stress < 0.01
     ((30, 2), True)
     """
-    distances = symmetric_distances_for(D, "mds")
+    q, etol = finite_number(q, "q", "mds"), finite_number(etol, "etol", "mds", 0)
+    maxiter, distances = whole_number(maxiter, 1, "maxiter", "mds"), symmetric_distances_for(D, "mds")
     unit = float(distances.mean()) or 1.0
     scaled, weights = _weighted(distances, unit, q)
     np.fill_diagonal(weights, 0)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from numbers import Real
+
 import numpy as np
 
+from prpy.core.arguments import finite_number
 from prpy.core.arrays import Floats, Ints
 from prpy.core.definition import State
 from prpy.core.disdataset import DisDataset
@@ -68,11 +71,13 @@ def score2dis(S: DisDataset, best: float | None = None, failed: float | None = N
            [30.,  0., 80.],
            [80., 80.,  0.]])
     """
+    if not isinstance(failed, Real | None):
+        raise ValueError(f"score2dis takes one number as failed, not {failed!r}; make other failures NaN.")
     scores = _succeeded(S.data[~own_entries(S)], failed)
     if np.isnan(scores).all():
         raise ValueError("score2dis needs a comparison of two different objects that did not fail; check failed=.")
     lowest, highest = float(np.nanmin(scores)), float(np.nanmax(scores))
-    if best is not None and not highest <= best < np.inf:
+    if best is not None and finite_number(best, "best", "score2dis") < highest:
         raise ValueError(
             f"score2dis got scores up to {highest:g}, so best cannot be {best!r}; raise it or leave it out."
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from prpy.core.arguments import finite_number
 from prpy.core.arrays import Floats, Mask, row_blocks
 from prpy.core.construct import as_dissimilarities, as_square
 from prpy.core.dataset import Dataset
@@ -40,7 +41,7 @@ def issym(D: DisDataset, delta: float | None = None) -> bool:
     >>> issym(disdataset([[0, 0.3], [0.1 + 0.2, 0]])), issym(disdataset([[0, 1], [2, 0]]))
     (True, False)
     """
-    values = as_square(D, "issym").data
+    values, delta = as_square(D, "issym").data, None if delta is None else finite_number(delta, "delta", "issym", 0)
     return D.source.symmetric or unequal_pair(values, delta) is None
 
 

@@ -9,6 +9,7 @@ from prpy.classifiers.tuning import whole_number
 from prpy.clustering.centres import best_centres
 from prpy.clustering.kmeans import k_means
 from prpy.clustering.partition import check_count
+from prpy.core.arguments import finite_number
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -54,8 +55,7 @@ def kmeans_dd(A: Dataset, fracrej: float = 0.1, k: int = 5, tol: float = 1e-5, *
     True
     """
     T, random = training_targets(A, fracrej, "kmeans_dd"), generator(rng)
-    if not 0 <= tol < np.inf:
-        raise ValueError(f"kmeans_dd needs a finite tolerance that is not negative, but got tol={tol}.")
+    tol = finite_number(tol, "tol", "kmeans_dd", 0)
 
     def fit(part: Dataset) -> State:
         return {"centres": k_means(part.data, min(int(k), len(part)), random, "kmeans_dd", tol)[1]}

@@ -11,6 +11,7 @@ from prpy.classifiers.kernel_sums import log_kernel_means, most_likely_width
 from prpy.classifiers.neighbour_search import SquaredEuclidean, Units
 from prpy.classifiers.neighbours import among_themselves
 from prpy.classifiers.parzen import width_table
+from prpy.core.arguments import finite_number
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -66,8 +67,7 @@ def gauss_dd(A: Dataset, fracrej: float = 0.1, r: float = 0.001) -> State:
     array(['target', 'outlier'], dtype='<U7')
     """
     T = training_targets(A, fracrej, "gauss_dd")
-    if not 0 <= r <= 1:
-        raise ValueError(f"gauss_dd needs a regularisation r from 0 to 1, but got {r}.")
+    r = finite_number(r, "r", "gauss_dd", 0, 1)
     require_memory(48 * T.shape[1] ** 2, f"gauss_dd on {T.shape[1]} features", "Put pcam before it.")
     learned, plain = _normal(T.data, r)
     if are_independent(T):
