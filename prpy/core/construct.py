@@ -43,6 +43,7 @@ def prdataset(
         if isinstance(labels, str):
             data, labels = _without_label_column(data, labels)
         if featlab is None and all(isinstance(column, str) for column in data.columns):
+            data = data[list(data.index)] if _names_rows_in_other_order(data) else data
             featlab = list(data.columns)
     if isinstance(data, Dataset):
         A = as_features(data)
@@ -82,7 +83,13 @@ def disdataset(
     if prototypes is None:
         if reverse is not None:
             raise ValueError("The reverse of a square matrix is its transpose; give reverse= only with prototypes=.")
-        D = as_dissimilarities(M if isinstance(M, Dataset) else prdataset(M), "disdataset")
+        if is_frame(M) and _names_rows_in_other_order(M) and not isinstance(M.columns[0], str):
+            raise ValueError(
+                "The rows and the columns of this frame have the same numbers in different orders. Give "
+                "frame[frame.index] to match them by number, or frame.to_numpy() to go by position."
+            )
+        A = prdataset(M, labels) if is_frame(M) else as_dataset(M)
+        D, labels = as_dissimilarities(A, "disdataset"), None if is_frame(M) else labels
     else:
         D = _against_prototypes(M, prototypes, reverse)
     described = _described(D, labels, prior, groups, name)
@@ -130,6 +137,12 @@ def with_featlab(A: Dataset, featlab: Any) -> Dataset:
 
 def is_frame(data: Any) -> bool:
     return hasattr(type(data), "columns") and hasattr(type(data), "to_numpy")
+
+
+def _names_rows_in_other_order(frame: Any) -> bool:
+    columns = list(frame.columns)
+    rows = list(frame.index) if hasattr(frame, "index") and len(frame) == len(columns) else columns
+    return rows != columns and len(set(rows)) == len(rows) and set(rows) == set(columns)
 
 
 def _without_label_column(frame: Any, column: str) -> tuple[Any, Any]:
@@ -246,7 +259,7 @@ def as_square(data: Any, user: str) -> DisDataset:
     D = as_dissimilarities(data, user)
     if not D.is_square:
         raise ValueError(
-            f"{user} needs objects against themselves, but got {D!r}. Use a square disdataset, or the training set "
-            "that gendat makes of one, before any selection or eads."
+            f"{user} needs objects against themselves, in one order, but got {D!r}. Use a square disdataset, or the "
+            "training set that gendat makes of one, before any selection or eads."
         )
     return D

@@ -213,9 +213,10 @@ class Dataset(NDArrayOperatorsMixin):
             )
         if finite and not self._is_finite:
             row, column = np.argwhere(~np.isfinite(self.data))[0]
+            value = self.data[row, column]
             raise ValueError(
-                f"{user} needs finite numbers, but object {row} has {self.data[row, column]} in column {column}; "
-                "replace or remove such values first, for instance with misval."
+                f"{user} needs finite numbers, but object {row} has {value} in column {column}; replace or remove such "
+                f"values first, for instance with {'misval' if np.isnan(value) else 'np.minimum or np.maximum'}."
             )
         return self.data
 
@@ -238,7 +239,7 @@ class Dataset(NDArrayOperatorsMixin):
         if method != "__call__" or options or ufunc.signature or ufunc.nout > 1 or _is_predicate(ufunc):
             return getattr(ufunc, method)(*arrays, **options)
         datasets = [i for i, x in enumerate(inputs) if isinstance(x, Dataset)]
-        lead = max(datasets, key=lambda i: (len(inputs[i]), hasattr(inputs[i], "prototypes")))
+        lead = max(datasets, key=lambda i: _precedence(inputs[i]))
         return inputs[lead].map(partial(_with_first_at, lead, ufunc), *inputs[:lead], *inputs[lead + 1 :])
 
     @overload
@@ -291,8 +292,13 @@ class Dataset(NDArrayOperatorsMixin):
         return pd.DataFrame(self.data, index=index, columns=self.featlab, copy=True)
 
 
+def _precedence(A: Dataset) -> tuple[int, ...]:
+    """The result of arithmetic describes its objects as the operand that knows most of them does."""
+    return len(A), hasattr(A, "prototypes"), A.groups is not None, len(A.lablist) > 0
+
+
 def _chosen(key: Any, size: int, axis: str) -> Ints | None:
-    everything = key is None or (isinstance(key, slice) and key == slice(None))
+    everything = key is None or key is Ellipsis or (isinstance(key, slice) and key == slice(None))
     return None if everything else as_positions(key, size, axis)
 
 

@@ -100,7 +100,10 @@ class Inputs:
         if prototypes.reordered:
             raise ValueError(f"{user} was trained on reordered prototypes, so it cannot go by position. {remedy}")
         if not isinstance(A, DisDataset):
-            return DisDataset.on(Stored(A.numbers(user, finite=False)), A, prototypes)
+            # A table or a frame may name its columns by the classes of the prototypes.
+            by_class = A.featlab is not None and set(A.featlab.tolist()) == set(prototypes.labels.tolist())
+            columns = prototypes.with_labels(A.featlab) if by_class else prototypes
+            A = DisDataset.on(Stored(A.numbers(user, finite=False)), A, columns)
         if not (prototypes.labels_agree(A.prototypes) and np.array_equal(prototypes.reversed, A.prototypes.reversed)):
             raise ValueError(
                 f"The prototypes of this matrix have other labels than those {user} was trained on. {remedy}"

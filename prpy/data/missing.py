@@ -12,6 +12,7 @@ from prpy.core.arrays import Floats, Ints, as_positions
 from prpy.core.construct import as_features
 from prpy.core.dataset import Dataset
 from prpy.core.definition import Definition, State
+from prpy.core.disdataset import DisDataset
 from prpy.core.functions import TrainableFunction
 from prpy.core.inputs import Inputs
 from prpy.core.mapping import Fixed, Mapping, Trained, Untrained
@@ -86,6 +87,8 @@ def misval(A: Dataset, val: Any = "remove", features: Any = None) -> State:
     known, fill = ~np.isnan(X), np.full(A.shape[1], np.nan)
     counts = np.count_nonzero(known, axis=0)
     state = {"count": A.shape[1], "featlab": A.featlab, "fill": fill}
+    if isinstance(A, DisDataset):
+        state["columns"] = np.arange(A.shape[1])  # so that its prototypes are found by identity
     if val == "f-remove":
         return state | {"kept": np.setdiff1d(np.arange(A.shape[1]), handled[counts[handled] < len(A)])}
     if not counts[handled].all():
