@@ -16,12 +16,14 @@ _SINGULAR = 1e-11
 PERFECT = 1e-12
 
 
-def centred(X: Floats) -> tuple[Floats, Floats]:
+def centred(X: Floats, out: Floats | None = None) -> tuple[Floats, Floats]:
     """The mean, and X without it: exactly zero in a constant feature."""
-    deviations = X - X[0]
-    mean = np.ones(len(X)) @ deviations / len(X)
-    deviations -= mean
-    return mean + X[0], deviations
+    mean = np.ones(len(X)) @ X / len(X)
+    # A sum loses the digits of a feature that hardly varies; its differences keep them.
+    delicate = np.abs(mean - X[0]) <= 1e-6 * np.abs(mean)
+    if delicate.any():
+        mean[delicate] = X[0, delicate] + (X[:, delicate] - X[0, delicate]).mean(axis=0)
+    return mean, np.subtract(X, mean, out=out)
 
 
 def feature_scales(X: Floats, if_constant: float | Floats = 1.0) -> Floats:

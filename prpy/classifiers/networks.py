@@ -34,6 +34,7 @@ class _Method:
     most_steps: int
 
 
+_SMALLEST_GAIN = 0.001  # a large set yields one more object now and then, for ever
 _LMNC = _Method("lmnc", levenberg_marquardt, 50, 2000)
 _NEURC = replace(_LMNC, user="neurc")
 _BPXNC = _Method("bpxnc", back_propagation, 500, 100_000)
@@ -64,7 +65,7 @@ def _trained(A: Dataset, method: _Method, start: State, steps: Any, tuning: Any)
     first = Fit(*flattened(start["layers"]), scaled, targets_of(nlab, classes))
     if tuning:
         inputs, targets = with_ones((tuning[0] - start["shift"]) / start["scale"]), targets_of(tuning[1], classes)
-    best, least_error, best_step, history = first, math.inf, 0, []
+    best, least_error, to_beat, best_step, history = first, math.inf, math.inf, 0, []
     step = 0
     with one_blas_thread():
         for step, fit in method.steps(first, limit):
@@ -73,7 +74,9 @@ def _trained(A: Dataset, method: _Method, start: State, steps: Any, tuning: Any)
             tuning_error = _error(tuned.sums, *tuning[1:]) if tuning else error
             history.append((step, error, tuning_error, fit.mse, tuned.mse))
             if tuning_error < least_error - 1e-12:
-                best, least_error, best_step = fit, tuning_error, step
+                best, least_error = fit, tuning_error
+            if tuning_error < to_beat:
+                to_beat, best_step = tuning_error - _SMALLEST_GAIN, step
             if not least_error or (step > 2 * best_step and step >= method.least_steps):
                 break
     if steps in (None, math.inf) and step == limit:
@@ -111,7 +114,7 @@ def lmnc(
 
     `units` gives the size of each hidden layer: by default one, of objects / 2(features + classes), from 2 to 100.
     The result is the network with the least error on the tuning set `T`, or on A. Training ends when that error is
-    zero, after `iter` steps, or after twice as many as the best network took but at least 50. It starts from the
+    zero, after `iter` steps, or after twice as many as its last fall of 0.001 took but at least 50. It starts from the
     trained network `w_ini`, if given. `w.hist` lists the step, the errors on A and T, and their mean squared errors.
 
     >>> T, S = gendat(gendatb([100, 100], rng=0), 0.5, rng=0)

@@ -58,7 +58,9 @@ def _slope(margins: Floats, weights: Floats) -> float:
 def sigmoid_scores(margins: Floats) -> Floats:
     """Log posteriors, a column for each class, from margins that have been multiplied by their slopes."""
     if margins.shape[1] == 1:
-        return log_sigmoid(margins * np.array([1.0, -1.0]))
+        both = np.minimum([margins[:, 0], -margins[:, 0]], 0)
+        both -= np.log1p(np.exp(-np.abs(margins[:, 0])))
+        return np.asarray(both.T)
     logs = log_sigmoid(margins)
     logs -= log_sum_exp(logs)
     return logs

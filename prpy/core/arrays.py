@@ -23,8 +23,9 @@ def read_only(array: Array) -> Array:
 
 
 def row_blocks(rows: int, width: int, entries: int = BLOCK_ENTRIES) -> list[slice]:
-    """Consecutive slices of `rows` rows, each holding about `entries` numbers."""
-    step = max(1, entries // max(1, width))
+    """Consecutive slices of `rows` rows, of equal size so that threads end together, each within `entries` numbers."""
+    count = max(1, -(-rows // max(1, entries // max(1, width))))
+    step = max(1, -(-rows // count))
     return [slice(start, min(start + step, rows)) for start in range(0, max(rows, 1), step)]
 
 

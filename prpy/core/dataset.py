@@ -131,13 +131,14 @@ class Dataset(NDArrayOperatorsMixin):
 
     def take(self, rows: Ints | None = None, columns: Ints | None = None) -> Self:
         """`A[rows, columns]` for positions that need no checking; None takes all."""
+        taken = self._taken(rows, columns)
+        if vars(self).get("_is_finite"):
+            vars(taken)["_is_finite"] = True
+        return taken
+
+    def _taken(self, rows: Ints | None, columns: Ints | None) -> Self:
         if columns is None or self.is_raw:
-            if rows is None:
-                return self
-            taken = changed(self, values=self.values[rows], rows=self.rows.take(rows))
-            if vars(self).get("_is_finite"):
-                vars(taken)["_is_finite"] = True
-            return taken
+            return self if rows is None else changed(self, values=self.values[rows], rows=self.rows.take(rows))
         return changed(
             self,
             values=gather(self.values, np.arange(len(self)) if rows is None else rows, columns),

@@ -19,6 +19,7 @@ from prpy.core.frozen import cached, changed, field_values
 from prpy.core.labels import decode_labels, encode_labels, merge_lablists, recode
 
 _POSITION_BITS = 28
+_HASHED_ENTRIES = 1 << 14
 
 
 def new_ids(count: int, content: Array | None = None, role: str = "objects") -> Ints:
@@ -26,10 +27,12 @@ def new_ids(count: int, content: Array | None = None, role: str = "objects") -> 
     if content is None:
         digest = os.urandom(8)
     else:
-        # Evenly spaced rows tell matrices apart without reading a whole memory map.
+        # Evenly spaced rows tell matrices apart without reading a whole memory map. Most count by their sums alone.
         sample = np.ascontiguousarray(content[:: 1 + content.size // BLOCK_ENTRIES], dtype="<f8")
         hashed = hashlib.sha256(f"{role} {content.shape}".encode())
-        hashed.update(sample.data)
+        if sample.size > _HASHED_ENTRIES:
+            hashed.update(np.einsum("ij->i", sample.view("<u8")).astype("<u8").data)
+        hashed.update(np.ascontiguousarray(sample[:: 1 + sample.size // _HASHED_ENTRIES]).data)
         digest = hashed.digest()
     origin = int.from_bytes(digest[:8], "little") >> (_POSITION_BITS + 1)
     return (origin << _POSITION_BITS) + np.arange(count)

@@ -37,6 +37,7 @@ class Measured(Source):
         self.prototypes = objects if prototypes is None else prototypes
         self.symmetric, self.costly = measure.symmetric, measure.costly
         self._memos: dict[bool, tuple[Floats, Mask]] = {}
+        self._complete: dict[bool, Floats] = {}
 
     def block(self, rows: Ints, columns: Ints, reverse: bool) -> Floats:
         reverse = reverse and not self.symmetric
@@ -44,12 +45,21 @@ class Measured(Source):
             return self.block(columns, rows, False).T
         if not self.costly or len(self.objects) * len(self.prototypes) > _MOST_REMEMBERED_PAIRS:
             return self._measure(rows, columns, reverse, None)
+        if reverse not in self._memos | self._complete and self._is_everything(rows, columns):
+            self._complete[reverse] = self._measure(rows, columns, reverse, None)
+        if reverse in self._complete:
+            return gather(self._complete[reverse], rows, columns)
         if reverse not in self._memos:
             # Column by column, so that the pages of unused prototypes are never touched.
             shape = len(self.objects), len(self.prototypes)
             self._memos[reverse] = np.empty(shape, order="F"), np.zeros(shape, bool, order="F")
         self._remember(np.unique(rows), np.unique(columns), reverse)
         return gather(self._memos[reverse][0], rows, columns)
+
+    def _is_everything(self, rows: Ints, columns: Ints) -> bool:
+        """Whether these are all pairs in their order, and none is the mirror of another."""
+        sides = (rows, self.objects), (columns, self.prototypes)
+        return not (self.square and self.symmetric) and all(np.array_equal(i, np.arange(len(x))) for i, x in sides)
 
     def _remember(self, rows: Ints, columns: Ints, reverse: bool) -> None:
         values, known = self._memos[reverse]

@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from prpy.core.arrays import Floats
+from prpy.core.threads import one_blas_thread
 
 # The normal equations square the condition number; below this reciprocal one they lose too many digits.
 _WELL_CONDITIONED = 1e-8
@@ -18,8 +19,11 @@ def _cholesky(G: Floats) -> Floats | None:
     if not scale.all():
         return None
     correlations = G / scale / scale[:, None]
-    R, failed = scipy.linalg.lapack.dpotrf(correlations)
-    if failed or scipy.linalg.lapack.dpocon(R, np.abs(correlations).sum(axis=0).max())[0] < _WELL_CONDITIONED:
+    try:
+        R = np.linalg.cholesky(correlations).T  # SciPy's threads would wait for NumPy's, which still spin
+    except np.linalg.LinAlgError:
+        return None
+    if scipy.linalg.lapack.dpocon(R, np.abs(correlations).sum(axis=0).max())[0] < _WELL_CONDITIONED:
         return None
     return np.asarray(R * scale)
 
@@ -59,6 +63,11 @@ def lasso(X: Floats, y: Floats, reg: float) -> Floats:
     that problem while their correlation with the residual outweighs the penalty.
     """
     X, y = _fewer_rows(X, y)
+    with one_blas_thread():
+        return _lasso_by_rounds(X, y, reg)
+
+
+def _lasso_by_rounds(X: Floats, y: Floats, reg: float) -> Floats:
     b, residuals, loss = np.zeros(X.shape[1]), y, np.inf
     rounding = 1e-11 * np.sqrt(np.einsum("ij,ij->j", X, X) * (y @ y))
     while True:

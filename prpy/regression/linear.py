@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from prpy.classifiers.covariance import centred
 from prpy.classifiers.tuning import whole_number
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
@@ -32,16 +33,13 @@ def _fit(
 ) -> State:
     if not 0 <= reg < np.inf:
         raise ValueError(f"{user} needs a finite regularisation that is not negative, but got {reg}.")
-    y, centred = required_targets(A, user), np.empty((len(X) + 1, X.shape[1]))
-    shifted = np.subtract(X, X[0], out=centred[:-1])  # exactly zero in a constant feature
-    shift = np.ones(len(X)) @ shifted / len(X)
-    shifted -= shift
-    centre, mean = X[0] + shift, y.mean()
+    y, rows = required_targets(A, user), np.empty((len(X) + 1, X.shape[1]))
+    centre, mean = centred(X, out=rows[:-1])[0], y.mean()
     # The best bias is a share of the mean residual. What a penalty on it leaves over is one more row to fit.
     share = len(X) / (len(X) + reg) if penalised_bias else 1
     weight = np.sqrt(reg * share) if penalised_bias else 0
-    centred[-1] = weight * centre
-    weights = solve(centred, np.append(y - mean, weight * mean), reg)
+    rows[-1] = weight * centre
+    weights = solve(rows, np.append(y - mean, weight * mean), reg)
     return {"weights": weights, "bias": float(share * (mean - centre @ weights))}
 
 
