@@ -49,6 +49,7 @@ from prpy.data.classes import *
 from prpy.data.fields import *
 from prpy.data.generators import *
 from prpy.data.missing import *
+from prpy.data.renaming import *
 from prpy.data.sampling import *
 from prpy.dissimilarity.diagnosis import *
 from prpy.dissimilarity.embedding import *

@@ -10,7 +10,7 @@ import numpy as np
 from prpy.core.arrays import Array, Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
-from prpy.core.labels import is_text, label_positions
+from prpy.core.labels import label_positions
 from prpy.core.scores import Scores, class_ranks
 from prpy.evaluation.decisions import is_reject
 
@@ -55,8 +55,3 @@ class Columns:
 
     def scores(self, values: Floats, exponential: bool = True) -> Scores:
         return Scores.of(self.output, values, self.classes, exponential=exponential, made_by=self.user)
-
-
-def with_reject(classes: Array) -> Array:
-    """The classes and, last, the label of a rejected object: '' beside text and NaN beside numbers."""
-    return np.append(classes, "" if is_text(classes) else np.nan)

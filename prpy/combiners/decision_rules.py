@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from prpy.combiners.columns import with_reject
 from prpy.combiners.members import own_columns
 from prpy.core.arrays import Array, Floats, log_sum_exp, preview
 from prpy.core.dataset import Dataset
@@ -20,7 +19,7 @@ from prpy.core.mapping import Mapping, Trained, Untrained
 from prpy.core.randomness import Seed, generator
 from prpy.core.scores import Scores
 from prpy.data.splitting import assign_folds, rotations
-from prpy.evaluation.decisions import class_logs, log_odds, log_posteriors
+from prpy.evaluation.decisions import class_logs, log_odds, log_posteriors, with_reject
 from prpy.evaluation.validation import validate
 
 __all__ = ["costm", "rejectc"]

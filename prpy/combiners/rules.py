@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from prpy.combiners.columns import Columns
-from prpy.combiners.forms import rule
 from prpy.core.arrays import Floats, log_sum_exp
 from prpy.core.dataset import Dataset
 from prpy.core.scores import Scores, log_scores
+from prpy.evaluation.decisions import output_rule
 
 __all__ = ["maxc", "meanc", "medianc", "minc", "prodc"]
 
@@ -40,7 +40,7 @@ def _log_median(logs: Floats) -> Floats:
     return _log_mean(np.sort(logs, axis=1)[:, (count - 1) // 2 : count // 2 + 1])
 
 
-@rule
+@output_rule(takes="scores", lists="join")
 def meanc(A: Dataset) -> Dataset:
     """The mean of the classifiers' outputs for each class. Give each a `classc` to combine posteriors.
 
@@ -54,7 +54,7 @@ def meanc(A: Dataset) -> Dataset:
     return _combined(A, "meanc", np.mean, _log_mean)
 
 
-@rule
+@output_rule(takes="scores", lists="join")
 def prodc(A: Dataset) -> Dataset:
     """The product of the classifiers' outputs for each class. It never underflows.
 
@@ -68,7 +68,7 @@ def prodc(A: Dataset) -> Dataset:
     return columns.scores(_by_class(columns, logs, partial(np.sum, axis=1)))
 
 
-@rule
+@output_rule(takes="scores", lists="join")
 def maxc(A: Dataset) -> Dataset:
     """The highest of the classifiers' outputs for each class. On similarities it is the nearest neighbour rule.
 
@@ -79,7 +79,7 @@ def maxc(A: Dataset) -> Dataset:
     return _combined(A, "maxc", np.max)
 
 
-@rule
+@output_rule(takes="scores", lists="join")
 def minc(A: Dataset) -> Dataset:
     """The lowest of the classifiers' outputs for each class.
 
@@ -89,7 +89,7 @@ def minc(A: Dataset) -> Dataset:
     return _combined(A, "minc", np.min)
 
 
-@rule
+@output_rule(takes="scores", lists="join")
 def medianc(A: Dataset) -> Dataset:
     """The median of the classifiers' outputs for each class.
 

@@ -8,14 +8,13 @@ import numpy as np
 
 from prpy.classifiers.tuning import error_weights
 from prpy.combiners.columns import Columns
-from prpy.combiners.forms import rule
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import Definition, State
 from prpy.core.functions import TrainableFunction, fixed, is_data
 from prpy.core.labels import label_positions
 from prpy.core.mapping import Trained
-from prpy.evaluation.decisions import holds_mappings, is_given
+from prpy.evaluation.decisions import holds_mappings, is_given, output_rule
 
 __all__ = ["votec", "wvotec"]
 
@@ -28,7 +27,7 @@ def _tally(columns: Columns, weights: Floats) -> Floats:
     return np.asarray(tally, float).reshape(-1, classes)
 
 
-@rule
+@output_rule(takes="scores", lists="join")
 def votec(A: Dataset) -> Dataset:
     """The majority vote, with outputs (votes + 1) / (classifiers + classes). A tie goes to the first class.
 

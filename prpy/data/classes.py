@@ -13,11 +13,13 @@ from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.labels import label_positions
 from prpy.core.results import Each
+from prpy.data.arguments import empty_is_default
 from prpy.data.fields import setlablist
 
 __all__ = ["classsizes", "genlab", "meancov", "remclass", "selclass", "seldat"]
 
 
+@empty_is_default
 def genlab(n: Any, lablist: Any = None) -> Array:
     """Labels for classes of `n` objects each, or `n[i]` for class i. They are `lablist`, or count from 1.
 
@@ -84,7 +86,10 @@ def seldat(
     elif classes is None and index is None and objects is None:
         rows = np.flatnonzero(A.nlab >= 0)
     else:
-        rows = _members(A, _class_positions(A, classes, index, "seldat"), objects)
+        positions = _class_positions(A, classes, index, "seldat")
+        if classes is None and index is None and _one_list_each(objects):
+            positions = positions[: len(objects)]
+        rows = _members(A, positions, objects)
     return A[rows, features] if keep else setlablist(A[rows, features])
 
 
@@ -131,9 +136,12 @@ def _class_positions(A: Dataset, classes: Any, index: Any, user: str) -> Ints:
     return positions
 
 
+def _one_list_each(objects: Any) -> bool:
+    return isinstance(objects, list | tuple) and not any(np.isscalar(item) for item in objects)
+
+
 def _members(A: Dataset, positions: Ints, objects: Any) -> Ints:
-    one_list_each = isinstance(objects, list | tuple) and not any(np.isscalar(item) for item in objects)
-    lists = objects if one_list_each else [slice(None) if objects is None else objects] * len(positions)
+    lists = objects if _one_list_each(objects) else [slice(None) if objects is None else objects] * len(positions)
     if len(lists) != len(positions):
         raise ValueError(f"seldat got {len(lists)} lists of objects for {len(positions)} classes; give one for each.")
     members = [np.flatnonzero(A.nlab == position) for position in positions]

@@ -12,10 +12,12 @@ from prpy.core.construct import as_dataset, as_features, prdataset, with_featlab
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
 from prpy.core.feedback import warn
-from prpy.core.functions import MappingFunction, as_mapping_object
-from prpy.core.labels import checked_prior, label_positions
+from prpy.core.functions import MappingFunction, as_mapping_object, fixed
+from prpy.core.labels import checked_prior, decode_labels, encode_labels, label_positions
 from prpy.core.mapping import Fixed, Mapping, Trained, Untrained
 from prpy.core.sources import Stored
+from prpy.data.arguments import empty_is_default
+from prpy.data.renaming import output_labels, with_output_labels
 
 __all__ = [
     "getdata",
@@ -41,7 +43,6 @@ __all__ = [
     "setgroups",
     "setlabels",
     "setlablist",
-    "setname",
     "setnlab",
     "setprior",
 ]
@@ -92,6 +93,7 @@ def isfixed(w: Any) -> bool:
     return ismapping(w) and isinstance(as_mapping_object(w), Fixed)
 
 
+@empty_is_default
 def getdata(A: Any, part: Any = None) -> Any:
     """The numbers of a dataset, or what a mapping learned: `+A`. `part` is a class's label, or a mapping's entry.
 
@@ -109,13 +111,16 @@ def getdata(A: Any, part: Any = None) -> Any:
     return A[np.isin(A.nlab, positions)].data
 
 
-def getlabels(A: Any) -> Array:
+@empty_is_default
+def getlabels(A: Any, type: str = "crisp") -> Array:
     """The label of each object, with None for no label; of a trained classifier, the class of each output.
 
     >>> getlabels(gendatb([2, 1]))
     array([1, 1, 2])
     """
-    return _output_labels(A, "getlabels") if ismapping(A) else as_dataset(A).labels
+    if type != "crisp":
+        raise ValueError(f"getlabels has only 'crisp' labels, not {type!r}; for regression targets use gettargets.")
+    return output_labels(A, "getlabels") if ismapping(A) else as_dataset(A).labels
 
 
 getlab = getlabels
@@ -130,6 +135,7 @@ def getnlab(A: Any) -> Ints:
     return _dataset(A, "getnlab").nlab
 
 
+@empty_is_default
 def getlablist(A: Any, string: str | None = None) -> Array:
     """The sorted classes of a dataset or a trained classifier; with 'string', as text.
 
@@ -138,7 +144,7 @@ def getlablist(A: Any, string: str | None = None) -> Array:
     """
     if string not in (None, "string"):
         raise ValueError(f"The second argument of getlablist can only be 'string', not {string!r}.")
-    lablist = _output_labels(A, "getlablist") if ismapping(A) else as_dataset(A).lablist
+    lablist = output_labels(A, "getlablist") if ismapping(A) else as_dataset(A).lablist
     return np.array([str(label) for label in lablist.tolist()], dtype=str) if string else lablist
 
 
@@ -172,6 +178,7 @@ def getgroups(A: Any) -> Array | None:
     return _dataset(A, "getgroups").groups
 
 
+@empty_is_default
 def getname(A: Any, width: int | None = None) -> str:
     """The name of a dataset or a mapping, cut or padded to `width` characters if that is given.
 
@@ -182,6 +189,7 @@ def getname(A: Any, width: int | None = None) -> str:
     return name if width is None else name[:width].ljust(width)
 
 
+@empty_is_default
 def getsize(A: Any, dim: int | None = None) -> Any:
     """The numbers of objects, features and classes. As in PRTools, `dim` 1, 2 or 3 asks for one of them.
 
@@ -207,6 +215,7 @@ def getfeatsize(A: Dataset | Array) -> tuple[int, ...]:
     return A.featsize or A.shape[1:]
 
 
+@empty_is_default
 def setdata(A: Any, data: Any, featlab: Any = None) -> Dataset:
     """The same objects, labels and priors with other data. In the same shape, the columns keep their meaning too.
 
@@ -225,6 +234,7 @@ def setdata(A: Any, data: Any, featlab: Any = None) -> Dataset:
     return B if featlab is None else with_featlab(B, featlab)
 
 
+@empty_is_default
 def setdat(A: Any, data: Any, w: Any = None) -> Dataset:
     """`setdata`, with the columns labelled as the outputs of the trained classifier `w`.
 
@@ -232,29 +242,38 @@ def setdat(A: Any, data: Any, w: Any = None) -> Dataset:
     >>> setdat(A, +A, A * ldc).featlab
     array([1, 2])
     """
-    return setdata(A, data, None if w is None else _output_labels(w, "setdat"))
+    return setdata(A, data, None if w is None else output_labels(w, "setdat"))
 
 
-def setlabels(A: Dataset | Array, labels: Any, objects: Any = None) -> Dataset:
+def setlabels(A: Any, labels: Any, objects: Any = None) -> Any:
     """Other labels for all objects, or for those at the positions `objects`. None removes labels.
+
+    A trained classifier gets other labels for its outputs.
 
     >>> setlabels(gendatb([2, 2]), 3, [0]).labels
     array([3, 1, 2, 2])
     """
-    A = _dataset(A, "setlabels")
     if isinstance(labels, list) and not labels:
         labels = None
+    if ismapping(A):
+        new = _changed(output_labels(A, "setlabels"), labels, objects, "setlabels", "output")
+        return with_output_labels(A, decode_labels(*encode_labels(new, len(new))))
+    A = as_dataset(A)
     if objects is None and np.ndim(labels):
         return A.with_labels(labels)
-    chosen, new = as_positions(slice(None) if objects is None else objects, len(A), "object"), A.labels.astype(object)
+    return A.with_labels(_changed(A.labels, labels, objects, "setlabels", "object"))
+
+
+def _changed(old: Array, labels: Any, positions: Any, user: str, what: str) -> Array:
+    chosen, new = as_positions(slice(None) if positions is None else positions, len(old), what), old.astype(object)
     given = np.asarray(labels, dtype=object).ravel()
     if len(given) not in (1, len(chosen)):
-        raise ValueError(f"setlabels got {len(given)} labels for {len(chosen)} objects; give one, or one for each.")
+        raise ValueError(f"{user} got {len(given)} labels for {counted(len(chosen), what)}; give one, or one for each.")
     new[chosen] = given
-    return A.with_labels(new)
+    return new
 
 
-def setnlab(A: Any, nlab: Any, objects: Any = None) -> Dataset:
+def setnlab(A: Any, nlab: Any, objects: Any = None) -> Any:
     """`setlabels` by positions in the label list, with -1 for no label.
 
     >>> setnlab(gendatb([1, 2]), [1, 0, -1]).labels
@@ -266,6 +285,7 @@ def setnlab(A: Any, nlab: Any, objects: Any = None) -> Dataset:
     return setlabels(A, _by_class(lablist, nlab), objects)
 
 
+@empty_is_default
 def setlablist(A: Dataset | Array, lablist: Any = None) -> Dataset:
     """New names for the classes, in the order of `A.lablist`; classes that get one name merge. Empty classes go.
 
@@ -287,15 +307,22 @@ def setlablist(A: Dataset | Array, lablist: Any = None) -> Dataset:
     return replace(B, given_prior=prior / prior.sum() if A.given_prior is not None and prior.any() else None)
 
 
-def setfeatlab(A: Any, featlab: Any) -> Dataset:
-    """Labels for the columns. A square matrix that gets the labels of its own objects becomes dissimilarities.
+def setfeatlab(A: Any, featlab: Any, columns: Any = None) -> Dataset:
+    """Labels for all columns, or for those at the positions `columns`.
+
+    A square matrix that gets the labels of its own objects becomes dissimilarities.
 
     >>> setfeatlab(gendatb(), ["length", "width"])[:, "width"].shape
     (100, 1)
     """
-    return with_featlab(_dataset(A, "setfeatlab"), featlab)
+    A = _dataset(A, "setfeatlab")
+    if columns is not None:
+        old = np.full(A.shape[1], None) if A.featlab is None else A.featlab
+        featlab = _changed(old, featlab, columns, "setfeatlab", "column")
+    return with_featlab(A, featlab)
 
 
+@empty_is_default
 def setprior(A: Dataset | Array, prior: Any, lablist: Any = None) -> Dataset:
     """Class priors in the order of `lablist`, or as a dict. 0 makes them equal; None and [] the class frequencies.
 
@@ -322,22 +349,19 @@ def setgroups(A: Dataset | Array, groups: Any) -> Dataset:
     return replace(A, rows=replace(A.rows, groups=None, units=A.rows.ids).with_groups(groups))
 
 
-def setname(A: Any, name: str) -> Any:
-    """A dataset or a mapping under the name that tables and legends will show.
-
-    >>> setname(ldc(0.1), "Regularised").name
-    'Regularised'
-    """
-    return replace(as_mapping_object(A), given_name=name) if ismapping(A) else replace(as_dataset(A), name=name)
+def _matrix_as_dataset(*args: Any) -> tuple[Any, ...]:
+    """An array could not hold the shape that it is given."""
+    return (prdataset(args[0]), *args[1:]) if args and getattr(args[0], "ndim", 0) >= 2 else args
 
 
-def setfeatsize(A: Dataset | Array, featsize: Any = None) -> Dataset:
+@fixed(takes="objects", older_form=_matrix_as_dataset)
+def setfeatsize(A: Dataset, featsize: Any = None) -> Dataset:
     """Say that the features are the pixels, row by row, of images of this shape.
 
     >>> setfeatsize(prdataset(np.zeros((5, 12))), [3, 4])
     5 objects by 12 features (3x4), unlabeled
     """
-    A = prdataset(_dataset(A, "setfeatsize"))
+    A = prdataset(A)
     shape = getfeatsize(A) if featsize is None else tuple(int(size) for size in np.ravel(featsize))
     if A.is_raw or isinstance(A, DisDataset) or np.prod(shape) != A.shape[1]:
         raise ValueError(
@@ -351,12 +375,6 @@ def _dataset(A: Any, user: str) -> Dataset:
     if ismapping(A):
         raise TypeError(f"{user} needs a dataset, but got the mapping {A.name}; apply it first, as in A * w.")
     return as_dataset(A)
-
-
-def _output_labels(w: Any, user: str) -> Array:
-    if not hasattr(w, "lablist"):
-        raise TypeError(f"{user} needs a dataset or a trained classifier, but {w.name} has no classes; train one.")
-    return np.asarray(w.lablist)
 
 
 def _by_class(names: Array, nlab: Array) -> Any:

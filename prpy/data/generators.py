@@ -12,6 +12,7 @@ from prpy.core.arrays import Floats, Ints
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.randomness import Seed, generator
+from prpy.data.arguments import empty_is_default, is_whole
 from prpy.data.sizes import class_counts
 
 __all__ = [
@@ -29,9 +30,10 @@ def _is_empty(argument: Any) -> bool:
     return argument is None or not np.size(argument)
 
 
-def _check_dimension(k: Any, lowest: int, user: str) -> None:
-    if not isinstance(k, int | np.integer) or k < lowest:
+def _dimension(k: Any, lowest: int, user: str) -> int:
+    if not is_whole(k) or k < lowest:
         raise ValueError(f"{user} needs a whole number of features, at least {lowest}, but k is {k!r}.")
+    return int(k)
 
 
 def check_deviation(s: Any, user: str) -> None:
@@ -51,16 +53,18 @@ def _normal_classes(n: Any, means: Any, deviations: Any, rng: Seed) -> list[Floa
     return [random.normal(mean, deviation, (count, len(mean))) for count, mean, deviation in classes]
 
 
+@empty_is_default
 def gendats(n: Any = (50, 50), k: int = 2, d: float = 2, *, rng: Seed = None) -> Dataset:
     """Two standard normal classes in `k` dimensions, `d` apart along the first.
 
     >>> gendats(20, 3, rng=0)
     Simple: 20 objects by 3 features, 2 classes (1: 10, 2: 10)
     """
-    _check_dimension(k, 1, "gendats")
+    k = _dimension(k, 1, "gendats")
     return problem_of(_normal_classes(n, [np.zeros(k), d * np.eye(1, k)[0]], [1, 1], rng), "Simple")
 
 
+@empty_is_default
 def gendath(n: Any = (50, 50), *, rng: Seed = None) -> Dataset:
     """Highleyman's classes: normal, with means (1, 1) and (2, 0) and variances (1, 0.25) and (0.01, 4).
 
@@ -70,6 +74,7 @@ def gendath(n: Any = (50, 50), *, rng: Seed = None) -> Dataset:
     return problem_of(_normal_classes(n, [(1, 1), (2, 0)], [(1, 0.5), (0.1, 2)], rng), "Highleyman")
 
 
+@empty_is_default
 def gendatd(n: Any = (50, 50), k: int = 2, d1: float = 2, d2: float = 1, *, rng: Seed = None) -> Dataset:
     """Two long, parallel normal classes in `k` dimensions.
 
@@ -79,13 +84,14 @@ def gendatd(n: Any = (50, 50), k: int = 2, d1: float = 2, d2: float = 1, *, rng:
     >>> gendatd([10, 10], 5, rng=0).shape
     (20, 5)
     """
-    _check_dimension(k, 2, "gendatd")
+    k = _dimension(k, 2, "gendatd")
     shift, deviations, turn = np.zeros(k), np.ones(k), np.eye(k)
     shift[:2], deviations[1], turn[:2, :2] = (d1, d2), np.sqrt(40), np.array([[1, -1], [1, 1]]) / np.sqrt(2)
     classes = _normal_classes(n, [np.zeros(k), shift], [deviations] * 2, rng)
     return problem_of([points @ turn for points in classes], "Difficult")
 
 
+@empty_is_default
 def gendatb(n: Any = (50, 50), s: float = 1, *, rng: Seed = None) -> Dataset:
     """Two interlocking arcs of radius 5, with normal noise of deviation `s`.
 
@@ -100,6 +106,7 @@ def gendatb(n: Any = (50, 50), s: float = 1, *, rng: Seed = None) -> Dataset:
     return problem_of(classes, "Banana")
 
 
+@empty_is_default
 def gendatc(n: Any = (50, 50), k: int = 2, u: Any = 0, *, rng: Seed = None) -> Dataset:
     """A standard normal class with mean `u`, inside one about the origin with variance 9 in the first two features.
 
@@ -108,13 +115,14 @@ def gendatc(n: Any = (50, 50), k: int = 2, u: Any = 0, *, rng: Seed = None) -> D
     >>> gendatc(30, 3, rng=0)
     Spherical: 30 objects by 3 features, 2 classes (1: 15, 2: 15)
     """
-    _check_dimension(k, 1, "gendatc")
+    k = _dimension(k, 1, "gendatc")
     if np.size(u) not in (1, k):
         raise ValueError(f"gendatc got a mean of {np.size(u)} numbers for {k} features; give one, or one for each.")
     mean = np.pad(np.ravel(u), (0, k - np.size(u)))
     return problem_of(_normal_classes(n, [mean, np.zeros(k)], [1, np.where(np.arange(k) < 2, 3, 1)], rng), "Spherical")
 
 
+@empty_is_default
 def gendatl(n: Any = (50, 50), s: float = 1, *, rng: Seed = None) -> Dataset:
     """Raudys' Lithuanian classes: parallel arcs of 120 degrees, of radius 10 and 6.2, with noise of deviation `s`.
 
@@ -128,6 +136,7 @@ def gendatl(n: Any = (50, 50), s: float = 1, *, rng: Seed = None) -> Dataset:
     return problem_of(classes, "Lithuanian")
 
 
+@empty_is_default
 def gendatm(n: Any = (20,) * 8, *, rng: Seed = None) -> Dataset:
     """Eight classes in the plane: Highleyman's (1, 2), a blob (3) in a ring (7), Lithuanian (4, 8) and bananas (5, 6).
 
@@ -148,6 +157,7 @@ def gendatm(n: Any = (20,) * 8, *, rng: Seed = None) -> Dataset:
     return problem_of([classes[i] for i in range(8)], "Multi-class")
 
 
+@empty_is_default
 def gendatgauss(n: Any = 50, u: Any = None, g: Any = None, *, rng: Seed = None) -> Dataset:
     """Normal classes with the rows of `u` as their means, by default one standard normal feature.
 
@@ -208,6 +218,7 @@ def normal_noise(random: np.random.Generator, count: int, features: int, root: F
     return noise if root is None else noise @ root
 
 
+@empty_is_default
 def circles3d(n: Any = (50, 50)) -> Dataset:
     """Evenly spaced points on two unit circles, one above the other.
 
@@ -218,6 +229,7 @@ def circles3d(n: Any = (50, 50)) -> Dataset:
     return problem_of([np.insert(circle, 2, z, axis=1) for z, circle in enumerate(circles)], "3D circles")
 
 
+@empty_is_default
 def lines5d(n: Any = (50, 50, 50)) -> Dataset:
     """Evenly spaced points on three lines between corners of the five-dimensional unit cube.
 

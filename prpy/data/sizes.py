@@ -7,19 +7,22 @@ from typing import Any
 import numpy as np
 
 from prpy.core.arrays import Floats, Ints
+from prpy.data.arguments import is_whole
 
 
 def class_counts(size: Any, prior: Floats, available: Ints | None = None) -> Ints:
     """Counts from a total, which the priors divide, or from one count a class.
 
-    Given the `available` objects, a fraction, or one a class, is also taken; it rounds up.
+    Given the `available` objects, a fraction, or one a class, is also taken; it rounds up. A lone 1.0 is all
+    objects, but a list of whole numbers, such as `np.ones(classes)`, is counts.
     """
-    wanted = np.atleast_1d(size)
+    wanted = np.atleast_1d(np.squeeze(size))
     if wanted.dtype.kind not in "iuf" or wanted.ndim > 1 or not (wanted >= 0).all():
         raise ValueError(f"A size is a count, a fraction, or a list with one for each class, but got {size!r}.")
     if len(wanted) not in (1, len(prior)):
         raise ValueError(f"Got {len(wanted)} sizes for {len(prior)} classes; give one for each class, or one total.")
-    if available is not None and wanted.dtype.kind == "f" and (wanted <= 1).all():
+    are_fractions = wanted.dtype.kind == "f" and (wanted <= 1).all() and (len(wanted) == 1 or (wanted % 1).any())
+    if available is not None and are_fractions:
         return np.asarray(np.ceil(np.round(wanted * available, 9)), np.int64)
     if (wanted != np.round(wanted)).any():
         raise ValueError(f"A count of objects is a whole number, but got {size!r}.")
@@ -50,6 +53,6 @@ def _apportioned(total: int, prior: Floats, available: Ints | None) -> Ints:
 
 
 def checked_repeats(repeats: Any) -> int:
-    if not (isinstance(repeats, int | np.integer) and repeats >= 1):
+    if not (is_whole(repeats) and repeats >= 1):
         raise ValueError(f"repeats is a whole number from 1, not {repeats!r}.")
     return int(repeats)

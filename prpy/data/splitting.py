@@ -10,6 +10,7 @@ import numpy as np
 from prpy.core.arrays import Ints, positions_of
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
+from prpy.data.arguments import is_whole
 from prpy.data.sizes import class_counts
 
 Data = TypeVar("Data", bound=Dataset)
@@ -86,13 +87,14 @@ def bootstrap(A: Dataset, rng: np.random.Generator) -> Ints:
 def assign_folds(A: Dataset, folds: int | None, rng: np.random.Generator) -> Ints:
     """A stratified fold for each object. Without `folds`, each unit is a fold."""
     unit, first = unit_numbers(A)
-    if len(first) < 2 or not (folds is None or (isinstance(folds, int | np.integer) and 2 <= folds <= len(A))):
+    if len(first) < 2 or not (folds is None or (is_whole(folds) and 2 <= folds <= len(A))):
         raise ValueError(
             f"Cannot make {folds or 'leave-one-out'!r} folds of {len(first)} separate objects or groups; "
             "ask for a whole number from 2 to that many."
         )
     if folds is None or folds >= len(first):
         return unit
+    folds = int(folds)
     stratum, order = strata(A), rng.permutation(len(first))
     fold = np.empty(len(first), np.int64)
     if len(first) == len(A):

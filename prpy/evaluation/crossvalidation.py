@@ -158,7 +158,7 @@ def _cross_validated(
         errors.append(np.transpose([[float(judged(output, testfun)) for output in repeat] for repeat in outputs]))
         first_outputs.append(outputs[0])
     names = [dataset.name or f"dataset {i}" for i, dataset in enumerate(datasets)]
-    title = f"{folds}-fold cross-validation" if folds else "Leave-one-out cross-validation"
+    title = f"{folds:.0f}-fold cross-validation" if folds else "Leave-one-out cross-validation"
     title += f", {counted(repeats, 'repeat')}" * (repeats > 1)
     if several and testfun is not None:
         title += f", by {criterion_name(testfun)}"

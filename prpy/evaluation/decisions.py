@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from numbers import Real
+from typing import Any, Unpack
 
 import numpy as np
 
 from prpy.core.arrays import Array, Floats, Ints, Mask, log_sum_exp
 from prpy.core.dataset import Dataset
-from prpy.core.functions import as_mapping_object, fixed, is_data
-from prpy.core.labels import label_positions
+from prpy.core.definition import Definition, Traits
+from prpy.core.functions import FixedFunction, as_mapping_object, fixed, is_data
+from prpy.core.labels import is_text, label_positions
 from prpy.core.mapping import Untrained
 from prpy.core.scores import Scores, class_ranks, log_scores
 
@@ -45,9 +48,26 @@ def holds_mappings(value: Any) -> bool:
     return any(map(holds_mappings, value)) if isinstance(value, list | tuple) else hasattr(value, "definition")
 
 
+class OutputRule(FixedFunction[Dataset]):
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        if args and holds_mappings(args[0]):
+            return args[0] * super().__call__(None, *args[1:], **options)
+        return super().__call__(*args, **options)
+
+
+def output_rule(**traits: Unpack[Traits]) -> Callable[[Callable[..., Dataset]], OutputRule]:
+    """`fixed`, for a step that is also written around the mappings that it follows: `classc(w)` for `w * classc`."""
+    return lambda function: OutputRule(Definition(function.__name__, function, **traits))
+
+
 def is_reject(classes: Array) -> Mask:
     """Which output columns stand for rejection: those labelled None, NaN or ''."""
     return np.array([label is None or label != label or label == "" for label in classes.tolist()], bool)
+
+
+def with_reject(classes: Array) -> Array:
+    """The classes and, last, the label of a rejected object: '' beside text and NaN beside numbers."""
+    return np.append(classes, "" if is_text(classes) else np.nan)
 
 
 def winning_columns(ranks: Floats) -> Ints:
@@ -94,7 +114,7 @@ def log_posteriors(logs: Floats) -> Floats:
     return shifted
 
 
-@fixed(takes="scores")
+@output_rule(takes="scores")
 def classc(A: Dataset, w: Any = None) -> Dataset:
     """Posterior probabilities, also where every density underflows. Stacked classifiers are treated one by one.
 
@@ -113,13 +133,22 @@ def classc(A: Dataset, w: Any = None) -> Dataset:
     return replace(Scores.of(A, posteriors, classes, made_by=getattr(A, "made_by", "")), column_parts=A.column_parts)
 
 
-@fixed(takes="scores", gives="labels")
-def labeld(A: Dataset, w: Any = None) -> Array:
+@fixed(takes="scores", gives="labels", older_form=classifier_optional)
+def labeld(A: Dataset, w: Any = None, thresh: float | None = None) -> Array:
     """The label that the classifier gives each object. A tie goes to the first class.
+
+    An object whose highest output is below `thresh` is rejected, with NaN or '' for a label; put `classc` first to
+    make that a posterior.
 
     >>> A = prdataset([[0], [1], [5], [6]], ["low", "low", "high", "high"])
     >>> A * ldc(A) * labeld
     array(['low', 'low', 'high', 'high'], dtype='<U4')
     """
-    ranks, classes = class_ranks(classified(A, w, "labeld"), "labeld")
-    return np.asarray(classes[winning_columns(ranks)])
+    output = classified(A, w, "labeld")
+    ranks, classes = class_ranks(output, "labeld")
+    winners = winning_columns(ranks)
+    if thresh is None:
+        return np.asarray(classes[winners])
+    if not isinstance(thresh, Real) or np.isnan(thresh):
+        raise ValueError(f"labeld needs one number as its threshold, but got {thresh!r}.")
+    return np.asarray(with_reject(classes)[np.where(output.data.max(axis=1) < thresh, -1, winners)])

@@ -128,10 +128,11 @@ pca = pcam
 
 def _within_classes(A: Dataset, n: float, user: str, whiten: bool) -> State:
     centre, A = A.data.mean(axis=0), with_classes(A)
-    Z = class_means(A)[1]
+    means, Z = class_means(A)
     Z *= _root_weights(A)
     axes, values, total = principal_axes(Z, n, user)
     if whiten:
+        centre = A.prior @ means
         variances = (A.class_sizes / np.maximum(A.class_sizes - 1, 1))[A.nlab] @ (Z @ axes) ** 2
         axes = axes / np.sqrt(np.where(variances > _NO_VARIANCE**2 * len(Z) * total, variances, 1))
     return _projection(axes, centre, values, total)
@@ -150,7 +151,7 @@ def klm(A: Dataset, n: float = math.inf) -> State:
 
 @trainable(_project, restrict=_some_axes)
 def klms(A: Dataset, n: float = math.inf) -> State:
-    """`klm`, scaled so that the mean class variance is one in each direction.
+    """`klm`, centred on the prior-weighted mean and scaled so that the mean class variance is one in each direction.
 
     >>> A = gendatd(rng=0)
     >>> ldc(A * klms(A)).covariance.diagonal().round(6)

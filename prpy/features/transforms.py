@@ -14,7 +14,7 @@ from prpy.core.functions import fixed
 from prpy.core.mapping import Trained
 from prpy.core.scores import Scores
 from prpy.core.sources import Stored
-from prpy.evaluation.decisions import log_odds
+from prpy.evaluation.decisions import log_odds, output_rule
 
 __all__ = ["featsel", "invsigm", "mapm", "normm", "sigm"]
 
@@ -52,7 +52,7 @@ def _sigmoid(X: Floats, scale: float) -> Floats:
     return np.reciprocal(values, out=values)
 
 
-@fixed(lazy=True, columnwise=True)
+@output_rule(lazy=True, columnwise=True)
 def sigm(A: Dataset, scale: float = 1) -> Dataset:
     """The sigmoid 1 / (1 + exp(-x / scale)) of each entry.
 
@@ -72,7 +72,7 @@ def _logit(X: Floats) -> Floats:
     return np.asarray(np.log(X + _TINY) - np.log(1 - X + _TINY))
 
 
-@fixed(takes="scores", columnwise=True)
+@output_rule(takes="scores", columnwise=True)
 def invsigm(A: Dataset) -> Dataset:
     """The inverse of `sigm`: log odds from posteriors, also from those that round to one.
 

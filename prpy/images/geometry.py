@@ -106,6 +106,7 @@ def im_resize(A: Dataset, size: Any = (16, 16), method: str | None = None) -> Da
     >>> mfeat_pix() * im_box * im_resize([8, 8], "bilinear")
     Mfeat-pix: 2000 objects by 64 features (8x8), 10 classes (...)
     """
+    method = {"triangle": "bilinear", "cubic": "bicubic"}.get(str(method), method)
     if method not in (None, "nearest", *KERNELS, *_PRESERVING):
         raise ValueError(f"im_resize has no method {method!r}; choose from {['nearest', *KERNELS, *_PRESERVING]}.")
     is_factor = isinstance(size, int | float | np.integer | np.floating) and (

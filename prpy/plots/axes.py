@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 _CELL_INCHES = 1.4
 _LEGEND_ROWS = 12
+_LEGEND_CHARACTERS = 40
 
 
 def current_axes(ax: Axes | None) -> Axes:
@@ -26,6 +28,11 @@ def literal(text: Any) -> str:
     """Users' text, so that matplotlib neither reads a formula in it nor leaves it out of a legend."""
     escaped = str(text).replace("$", r"\$")
     return "\N{ZERO WIDTH SPACE}" + escaped if escaped.startswith("_") else escaped
+
+
+def legend_entry(name: Any) -> str:
+    """The name of a mapping, in lines that fit within the axes."""
+    return literal(textwrap.fill(str(name), _LEGEND_CHARACTERS))
 
 
 def class_colour(position: int) -> str:

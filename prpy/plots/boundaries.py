@@ -8,7 +8,7 @@ import numpy as np
 
 from prpy.core.arrays import Array, Floats, Ints
 from prpy.core.scores import class_ranks
-from prpy.plots.axes import add_legend, class_colour, current_axes, drawn_colour, literal
+from prpy.plots.axes import add_legend, class_colour, current_axes, drawn_colour, legend_entry
 from prpy.plots.grid import on_grid, plotted_mapping, shows_one_feature, ticks
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def plotc(w: Any, *styles: Any, ax: Axes | None = None, **line: Any) -> Axes:
     classifiers, axes = [plotted_mapping(item, "plotc") for item in (w if several else [w])], current_axes(ax)
     x, y = ticks(axes, "plotc")
     given = [item for style in styles for item in (style if isinstance(style, list | tuple) else [style])]
-    formats = [item for item in given if isinstance(item, str)] or [""]
+    formats = [item.strip() for item in given if isinstance(item, str)] or [""]
     widths = [item for item in given if item is not None and not isinstance(item, str)] or [1.5]
     for i, classifier in enumerate(classifiers):
         ranks, classes = class_ranks(on_grid(classifier, [x] if shows_one_feature(axes) else [x, y], "plotc"), "plotc")
@@ -51,7 +51,7 @@ def plotc(w: Any, *styles: Any, ax: Axes | None = None, **line: Any) -> Axes:
             _fill_regions(axes, x, y, ranks, classes)
             style = "k"
         columns, rows = _boundary(ranks).T
-        options: dict[str, Any] = {"label": literal(classifier.name), "gid": _BOUNDARY} | line
+        options: dict[str, Any] = {"label": legend_entry(classifier.name), "gid": _BOUNDARY} | line
         if not {"lw", "linewidth"} & set(line):
             options["linewidth"] = widths[i % len(widths)]
         if not (set(style) & set("bgrcmykwC#") or style.isalpha() or {"c", "color"} & set(line)):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from prpy.evaluation.decisions import holds_mappings
 from prpy.oneclass.errors import OneClassRoc, dd_roc
-from prpy.plots.axes import current_axes, literal
+from prpy.plots.axes import current_axes, legend_entry
 from prpy.plots.results import draw
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def plotroc(e: Any, A: Any = None, style: str = "-", *, ax: Axes | None = None) 
         raise TypeError("plotroc draws a result of dd_roc, or a classifier on a test set: plotroc(w, S).")
     axes = current_axes(ax)
     for curve in curves:
-        name = literal(getattr(curve.output, "made_by", ""))
+        name = legend_entry(getattr(curve.output, "made_by", ""))
         (line,) = axes.plot(curve.err[:, 1], 1 - curve.err[:, 0], style, label=name)
         axes.plot(curve.op[1], 1 - curve.op[0], "o", color=line.get_color())
     axes.set(xlabel="outliers accepted", ylabel="targets accepted", xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))

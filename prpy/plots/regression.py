@@ -9,7 +9,7 @@ import numpy as np
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import Trained
-from prpy.plots.axes import current_axes, literal
+from prpy.plots.axes import current_axes, legend_entry, literal
 from prpy.plots.grid import gridsize
 from prpy.regression.targets import required_targets
 
@@ -47,7 +47,7 @@ def plotr(w: Any, style: str = "-", *, ax: Axes | None = None) -> Axes:
     for regression in regressions:
         if not isinstance(regression, Trained):
             raise TypeError(f"plotr draws a trained regression, but got {regression!r}; use plotr(A * linearr).")
-        axes.plot(x, regression.map(prdataset(x)).data, style, label=literal(regression.name))
+        axes.plot(x, regression.map(prdataset(x)).data, style, label=legend_entry(regression.name))
     axes.set_xlim(x[0], x[-1])
     if len(regressions) > 1:
         axes.legend(frameon=False)

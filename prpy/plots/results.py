@@ -12,7 +12,7 @@ import numpy as np
 from prpy.core.curves import Curves
 from prpy.core.results import Result
 from prpy.evaluation.decisions import is_given
-from prpy.plots.axes import current_axes, literal
+from prpy.plots.axes import current_axes, legend_entry, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -153,7 +153,7 @@ def _draw_lines(
 ) -> None:
     for i, curve in enumerate(result.curves):
         style = formats[i % len(formats)] if formats else "o-" if len(curve.x) <= _MOST_MARKERS else "-"
-        (line,) = ax.plot(curve.x, curve.y, style, label=literal(curve.name), linewidth=linewidth, markersize=4)
+        (line,) = ax.plot(curve.x, curve.y, style, label=legend_entry(curve.name), linewidth=linewidth, markersize=4)
         if errorbar and curve.std is not None:
             ax.errorbar(curve.x, curve.y, curve.std, fmt="none", color=line.get_color(), capsize=3)
         if apparent and curve.apparent is not None:
