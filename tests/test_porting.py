@@ -113,3 +113,18 @@ def test_a_long_name_stays_within_the_axes(A):
     plotc([ldc(A) * classc * costm([[0, 1.25, 1.5], [9.5, 0, 1.75], [1.25, 1.5, 0]], FRUIT)], ["r- "], ax=ax)
     ax.figure.canvas.draw()
     assert ax.get_legend().get_window_extent().width < ax.get_window_extent().width
+
+
+def test_results_are_indexed_but_never_unpacked(A):
+    C, e = confmat(A, ldc(A)), prcrossval(A, [ldc, nmc], 3, 2, rng=0)
+    assert C.shape == (3, 3) and C[0, 1] == ((A.labels == "apple") & (A * ldc(A) * labeld == "kiwi")).sum()
+    assert e[1] == e.errors[0, 1].mean()
+    for result, attribute in (C, "errors"), (e, "std"), (testc(A, ldc(A)), "counts"):
+        with pytest.raises(TypeError, match=attribute):
+            _, _ = result
+    assert np.array([testc(A, ldc(A))] * 2).tolist() == [+testc(A, ldc(A))] * 2
+
+
+def test_parzenc_takes_a_row_of_widths_for_the_classes(A):
+    A = A[:, :2]
+    assert np.array_equal(+(A * parzenc(A, np.array([[1, 2, 3]]))), +(A * parzenc(A, [1, 2, 3])))

@@ -32,7 +32,7 @@ def width_table(h: Any, classes: int, features: int, user: str, by_feature: bool
     A vector that fits both the classes and the features is for the classes, unless `by_feature`.
     """
     table = np.array(h, dtype=float)
-    if table.ndim < 2:
+    if table.ndim < 2 or (table.shape == (1, classes) and classes != features):
         for_classes = table.size == classes and not (by_feature and classes == features)
         table = table.reshape((-1, 1) if for_classes else (1, -1))
     if table.ndim > 2 or len(table) not in (1, classes) or table.shape[1] not in (1, features):

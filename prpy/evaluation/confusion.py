@@ -12,10 +12,11 @@ from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.labels import encode_labels, label_positions
-from prpy.core.results import Each, Result
+from prpy.core.results import Each
 from prpy.core.scores import Scores, class_ranks
 from prpy.core.tables import Table
 from prpy.evaluation.decisions import classified, holds_mappings, is_given, is_reject, winning_columns
+from prpy.evaluation.outcome import Outcome
 from prpy.evaluation.performance import known_classes
 
 __all__ = ["confmat"]
@@ -24,7 +25,7 @@ _METHODS = ("count", "disagreement", "ids")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Confusion(Result):
+class Confusion(Outcome):
     """A row for each true label and a column for each assigned one. None is unlabeled, or rejected."""
 
     true_labels: list[Any]
@@ -33,6 +34,8 @@ class Confusion(Result):
     """The cell of each object, counted row by row."""
     method: str
     classifier: str
+
+    further_outputs = "errors, true_labels and assigned_labels"
 
     @property
     def counts(self) -> Ints:

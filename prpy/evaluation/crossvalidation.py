@@ -12,13 +12,13 @@ from prpy.core.construct import as_dissimilarities
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.randomness import Seed, draw_seeds, generator
-from prpy.core.results import Result
 from prpy.core.tables import Table
 from prpy.data.sizes import checked_repeats
 from prpy.data.splitting import assign_folds
 from prpy.dissimilarity.prototypes import selection
 from prpy.evaluation.decisions import labeld
 from prpy.evaluation.judging import criterion_name, data_first, judged
+from prpy.evaluation.outcome import Outcome
 from prpy.evaluation.performance import testc
 from prpy.evaluation.validation import held_out_outputs, untrained_list
 
@@ -26,7 +26,7 @@ __all__ = ["crossval", "crossvald", "prcrossval"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CrossValidation(Result):
+class CrossValidation(Outcome):
     """`+result` has an axis for the datasets and one for the classifiers, where those were lists."""
 
     errors: Floats
@@ -38,6 +38,8 @@ class CrossValidation(Result):
     """By dataset and classifier: each object's held-out output in the first repeat."""
     axes: tuple[Any, Any]
     criterion: str
+
+    further_outputs = "std, class_errors and labels"
 
     def __pos__(self) -> Any:
         return self.errors.mean(axis=2)[self.axes]

@@ -13,7 +13,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.feedback import warn
 from prpy.core.functions import fixed
 from prpy.core.labels import encode_labels, label_positions, recode
-from prpy.core.results import Each, Result
+from prpy.core.results import Each
 from prpy.core.scores import class_ranks
 from prpy.core.tables import Table
 from prpy.evaluation.class_criteria import CRITERIA, Criterion, Decisions
@@ -24,13 +24,14 @@ from prpy.evaluation.decisions import (
     is_reject,
     winning_columns,
 )
+from prpy.evaluation.outcome import Outcome
 from prpy.evaluation.roc import class_position
 
 __all__ = ["testauc", "testc", "testd"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Performance(Result):
+class Performance(Outcome):
     """One number, with the misclassified objects of each class as `counts`."""
 
     value: float
@@ -44,6 +45,8 @@ class Performance(Result):
     notes: tuple[str, ...] = ()
     is_error: bool = True
     """False where more is better."""
+
+    further_outputs = "counts and other"
 
     def __pos__(self) -> float:
         return self.value
