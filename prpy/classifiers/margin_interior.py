@@ -17,8 +17,6 @@ from prpy.core.arrays import Floats, Mask
 
 _GAP = 1e-8
 _MOST_STEPS = 150
-_TOWARDS_BOUNDARY = 0.99
-_OPPOSITE = np.array([[1.0], [-1.0]])
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,8 @@ class Primal:
 
 
 def interior_point(features: Floats, signs: Floats, C: float) -> Primal:
+    from prpy.classifiers.interior_kernels import advance
+
     count, size = features.shape
     if size > count:
         return _in_their_span(features, signs, C)
@@ -42,53 +42,30 @@ def interior_point(features: Floats, signs: Floats, C: float) -> Primal:
     v, slacks, duals = np.zeros(size + 1), np.full((2, count), 2.0), np.full((2, count), C / 2)
     rounding = 1e-12 * np.abs(Z[:-1]).max(axis=1)
     for step in range(_MOST_STEPS + 1):
-        shortfall, imbalance, products = 1 - v @ Z, Z @ duals[0] - penalised * v, slacks * duals
-        complementarity, objective = products.sum(), v[:-1] @ v[:-1] / 2 + C * slacks[1].sum()
+        shortfall, imbalance = 1 - v @ Z, Z @ duals[0] - penalised * v
+        complementarity, objective = np.vdot(slacks, duals), v[:-1] @ v[:-1] / 2 + C * slacks[1].sum()
         if complementarity < _GAP * objective or step == _MOST_STEPS:
             unexplained = np.maximum(np.abs(imbalance[:-1]) - rounding * duals[0].sum(), 0)
             slack_cost = duals[0] @ np.maximum(-shortfall, 0) + duals[1] @ np.maximum(shortfall, 0)
             gap = (slack_cost + unexplained @ unexplained / 2 + abs(imbalance[-1] * v[-1])) / objective
             if gap < _GAP or complementarity < _GAP**2 * objective or step == _MOST_STEPS:
                 break
-        newton = _Newton(Z, penalised, slacks, duals, shortfall + slacks[0] - slacks[1], imbalance)
-        _, slack_step, dual_step, reach = newton.direction(-products)
-        length = min(1, reach)
-        centring = (np.vdot(slacks + length * slack_step, duals + length * dual_step) / complementarity) ** 3
-        target = centring * complementarity / products.size
-        v_step, slack_step, dual_step, reach = newton.direction(target - products - length * slack_step * dual_step)
-        length = min(1, _TOWARDS_BOUNDARY * reach)
-        v, slacks, duals = v + length * v_step, slacks + length * slack_step, duals + length * dual_step
+        advance(Z, _newton_factor(Z, penalised, slacks / duals), v, slacks, duals, shortfall, imbalance)
     return Primal(v[:-1], v[-1], duals[0], duals[0] > slacks[0] * duals[0].max(), gap)
 
 
-class _Newton:
-    """The linearised optimality conditions at one point, factorised for both the predictor and the corrector."""
-
-    def __init__(
-        self, Z: Floats, penalised: Floats, slacks: Floats, duals: Floats, infeasibility: Floats, imbalance: Floats
-    ) -> None:
-        self.Z, self.slacks, self.duals, self.infeasibility, self.imbalance = Z, slacks, duals, infeasibility, imbalance
-        self.ratios = slacks / duals
-        self.stiffness = 1 / (self.ratios[0] + self.ratios[1])
-        scaled = Z * np.sqrt(self.stiffness)
-        system = scaled @ scaled.T
-        diagonal = system.ravel()[:: len(Z) + 1]
-        diagonal += penalised
-        for jitter in (1e-15, 1e-13, 1e-10, 1e-6, 1):  # rounding can make dependent features look indefinite
-            diagonal *= 1 + jitter
-            self.factor, failed = scipy.linalg.lapack.dpotrf(system.T, lower=True, clean=False)
-            if not failed:
-                break
-
-    def direction(self, product_changes: Floats) -> tuple[Floats, Floats, Floats, float]:
-        """The steps of (w, b), the slacks and the multipliers, and how far they go before one of those is zero."""
-        changes = product_changes / self.duals
-        pull = self.stiffness * (self.infeasibility + changes[0] - changes[1])
-        v_step = scipy.linalg.lapack.dpotrs(self.factor, self.imbalance + self.Z @ pull, lower=True)[0]
-        dual_step = _OPPOSITE * (pull - self.stiffness * (v_step @ self.Z))
-        slack_step = changes - self.ratios * dual_step
-        fastest_fall = -min((slack_step / self.slacks).min(), (dual_step / self.duals).min(), -1e-9)
-        return v_step, slack_step, dual_step, 1 / fastest_fall
+def _newton_factor(Z: Floats, penalised: Floats, ratios: Floats) -> Floats:
+    """The upper Cholesky factor of the linearised optimality conditions."""
+    scaled = Z / np.sqrt(ratios[0] + ratios[1])
+    system = scaled @ scaled.T
+    diagonal = system.ravel()[:: len(Z) + 1]
+    diagonal += penalised
+    for jitter in (1e-15, 1e-13, 1e-10, 1e-6, 1):  # rounding can make dependent features look indefinite
+        diagonal *= 1 + jitter
+        factor, failed = scipy.linalg.lapack.dpotrf(system.T, lower=True, clean=False)
+        if not failed:
+            break
+    return np.asarray(factor.T)
 
 
 def _in_their_span(features: Floats, signs: Floats, C: float) -> Primal:

@@ -44,7 +44,7 @@ def optimised(gram: TrainingKernel, signs: Floats, C: float, start: Floats | Non
             return _on_features(gram, signs, C)
         K = gram.block if count > WHOLE_MATRIX else None
     # About as many steps as the interior-point method would take time.
-    budget = 10 * count + min(count, size) ** 2 / 4 + 400_000 / count
+    budget = 10 * count + min(count, size) ** 2 / 4 + 100_000 / count
     # Kernels have threads of their own, which idle BLAS threads would hold up.
     with one_blas_thread() if count > _FEW_OBJECTS else nullcontext():
         dual = Dual(K or gram.matrix, signs, C, start)
