@@ -149,7 +149,7 @@ def test_numpy_files():
 
 def test_a_large_matrix_stays_on_disk():
     mapped = np.lib.format.open_memmap("large.npy", "w+", np.float32, (4200, 4200))
-    mapped[1, 2] = 5
+    mapped[1, 2], mapped[2, 1] = 5, 3
     mapped.flush()
     D = prload("large.npy", labels=np.arange(4200) % 2, kind="dissimilarity")
     assert isinstance(D.source.forward, np.memmap) and (+D[1, 2], +D.reverse[2, 1]) == (5, 5)
@@ -200,3 +200,13 @@ def test_a_workbook_is_named_as_such():
         archive.writestr("xl/workbook.xml", "")
     with pytest.raises(ValueError, match="workbook .* save the sheet as CSV"):
         prload("x.xlsx")
+
+
+@pytest.mark.filterwarnings("ignore:prload mirrors")
+@pytest.mark.parametrize("gap", [0, np.nan])
+@pytest.mark.parametrize("suffix", ["mat", "npy"])
+def test_a_triangle_is_mirrored_as_in_text(tmp_path, suffix, gap):
+    whole, path = np.abs(np.subtract.outer([0.0, 1, 3, 7], [0, 1, 3, 7])), tmp_path / f"half.{suffix}"
+    half = np.where(np.tri(4), whole, gap)
+    savemat(path, {"D": half.T}) if suffix == "mat" else np.save(path, half)
+    assert np.array_equal(prload(path, kind="dissimilarity"), whole)

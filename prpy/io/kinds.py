@@ -13,6 +13,7 @@ from prpy.core.disdataset import DisDataset
 from prpy.core.feedback import warn
 from prpy.io.guards import FileFault
 from prpy.io.identities import prototype_numbers
+from prpy.io.square_tables import mirrored
 
 
 def with_column_labels(A: Dataset, featlab: Any) -> Dataset:
@@ -46,7 +47,7 @@ def as_kind(A: Dataset, kind: str | None) -> Dataset:
     if isinstance(A, DisDataset) and not in_doubt:
         return A
     if len(A) == A.shape[1] and not A.is_raw:
-        return disdataset(A.with_data(A.values if type(A) is Dataset else A.data))
+        return disdataset(A.with_data(mirrored(A.values if type(A) is Dataset else A.data)))
     if A.featlab is not None and set(A.featlab.tolist()) & set(A.lablist.tolist()):
         return disdataset(A, prototypes=A.featlab)
     raise FileFault(

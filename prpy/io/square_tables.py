@@ -87,16 +87,25 @@ def whole_matrix(values: Floats, is_named: bool = True) -> Floats:
         return values
     if np.isnan(values.diagonal()).all():
         np.fill_diagonal(values, 0)
-    above = ~np.tri(len(values), dtype=bool)
-    for M in (values, values.T):
-        is_empty = np.isnan(M[0, 1:]).all() and np.isnan(M[above]).all()
-        if is_empty or (len(M) > 3 and not M[0, 1:].any() and not M[above].any() and M.any()):
-            if not is_named and M.diagonal().all() and np.ptp(M.diagonal()):
-                raise FileFault(
-                    "it holds a triangle that seems to lack its diagonal. Add the diagonal, or a header that names all "
-                    "objects."
-                )
-            if not is_empty:
-                warn("prload mirrors this matrix, as one of its triangles holds only zeros.")
-            return np.where(above, M.T, M)
+    return mirrored(values, is_named)
+
+
+def mirrored(values: Floats, is_named: bool = True) -> Floats:
+    """A square matrix, whole if one triangle is empty. The first row and column rule that out for most."""
+    for M in (values, values.T) if len(values) > 1 else ():
+        is_empty = np.isnan(M[0, 1:]).all()
+        if not is_empty and (len(M) <= 3 or M[0, 1:].any()):
+            continue
+        above = ~np.tri(len(M), dtype=bool)
+        is_triangle = np.isnan(M[above]).all() if is_empty else not M[above].any() and M[above.T].any()
+        if not is_triangle:
+            continue
+        if not is_named and M.diagonal().all() and np.ptp(M.diagonal()):
+            raise FileFault(
+                "it holds a triangle that seems to lack its diagonal. Add the diagonal, or a header that names all "
+                "objects."
+            )
+        if not is_empty:
+            warn("prload mirrors this matrix, as one of its triangles holds only zeros.")
+        return np.where(above, M.T, M).astype(np.float64, copy=False)
     return values
