@@ -40,6 +40,20 @@ def test_the_rejected_fraction_holds_on_new_targets(rng, model):
     assert np.mean([rejected(rng.normal(size=(1000, 12)), w) for w in trained]) == expected(0.2, 60 * repeats)
 
 
+@pytest.mark.parametrize(
+    "model",
+    [gauss_dd(0.2), parzen_dd(0.2), knndd(0.2), nndd(0.2), kmeans_dd(0.2), svdd(0.2, 30), lpdd(0.2, 200)],
+    ids=str,
+)
+def test_the_rejected_fraction_holds_in_a_dissimilarity_space(rng, model):
+    """A target's zero to itself makes it look remote, so that hardly any new object would be rejected."""
+    repeats = 4 if model.name.startswith("lpdd") else 20
+    trained = [prdataset(rng.normal(size=(60, 30))) * (proxm * model) for _ in range(repeats)]
+    # The fraction of one model varies by 0.07, and the folds have fewer columns, which costs up to 0.02.
+    share = np.mean([rejected(rng.normal(size=(300, 30)), w) for w in trained])
+    assert share == pytest.approx(0.2, abs=0.02 + 3 * 0.07 / np.sqrt(repeats))
+
+
 @pytest.mark.parametrize("model", [kmeans_dd(0.1, 3), kcenter_dd(0.1, 3, 2), svdd(0.1, 2), proxm * dlpdd], ids=str)
 def test_the_rejected_fraction_holds_for_many_targets(rng, model):
     w = prdataset(rng.normal(size=(1200, 4))) * model

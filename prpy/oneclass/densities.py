@@ -21,6 +21,7 @@ from prpy.oneclass.threshold import (
     are_independent,
     compared_with_threshold,
     cross_validated,
+    holds_own_prototypes,
     thresholded,
     training_targets,
 )
@@ -45,6 +46,16 @@ def _normal(X: Floats, r: float) -> tuple[State, Floats]:
         remedy = "give a larger r, such as 0.001" if plain.any() else "they are all equal, so add others, or use knndd"
         raise ValueError(f"gauss_dd finds that the targets do not vary in every direction; {remedy}.")
     return {"mean": X[0] + shift, "covariance": covariance, "whitener": whitener}, plain
+
+
+def _on_filled_columns(X: Floats, r: float) -> State:
+    filled = X.any(axis=0)
+    return _normal(X[:, filled], r)[0] | {"filled": filled}
+
+
+def _as_if_on_all_columns(learned: State, X: Floats) -> Floats:
+    """A squared Mahalanobis distance grows with the number of columns, whatever their scale."""
+    return np.asarray(_mahalanobis(learned, X[:, learned["filled"]]) / learned["filled"].mean())
 
 
 def _each_left_out(X: Floats, learned: State, plain: Floats, r: float) -> Floats:
@@ -72,6 +83,8 @@ def gauss_dd(A: Dataset, fracrej: float = 0.1, r: float = 0.001) -> State:
     learned, plain = _normal(T.data, r)
     if are_independent(T):
         held_out = _each_left_out(T.data, learned, plain, r)
+    elif holds_own_prototypes(T):
+        held_out = cross_validated(T, lambda part: _on_filled_columns(part.data, r), _as_if_on_all_columns)
     else:
         held_out = cross_validated(T, lambda part: _normal(part.data, r)[0], _mahalanobis)
     return thresholded(learned, _mahalanobis, T.data, held_out, fracrej)
@@ -97,5 +110,8 @@ def parzen_dd(A: Dataset, fracrej: float = 0.1, h: Any = None) -> State:
     T = training_targets(A, fracrej, "parzen_dd")
     h = most_likely_width(among_themselves(T), T.shape[1]) if h is None else h
     learned = {"h": h, "widths": width_table(h, 1, T.shape[1], "parzen_dd")[0], "objects": T.with_data(T.data)}
-    held_out = _minus_log_density(learned, T.data, (T.rows.units, T.rows.units))
+    if holds_own_prototypes(T):
+        held_out = cross_validated(T, lambda part: learned | {"objects": part}, _minus_log_density)
+    else:
+        held_out = _minus_log_density(learned, T.data, (T.rows.units, T.rows.units))
     return thresholded(learned, _minus_log_density, T.data, held_out, fracrej)

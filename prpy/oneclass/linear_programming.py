@@ -92,9 +92,10 @@ def lpdd(A: Dataset, fracrej: float = 0.1, s: float = 1, dtype: Any = "d", dpar:
     """
     T, s = training_targets(A, fracrej, "lpdd"), positive(s, "s", "lpdd")
     rows = targets_and_examples(A)
-    A = A.with_data(A.data).take(rows)
+    A = A.take(rows)
 
     def fit(part: Dataset) -> State:
+        part = part.with_data(part.data)
         measure = proxm(part, dtype, dpar)
         D = as_square(measure.map(part), "lpdd")
         if D.data.diagonal().mean() > D.data.mean():

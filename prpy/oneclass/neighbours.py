@@ -18,6 +18,7 @@ from prpy.oneclass.threshold import (
     are_independent,
     compared_with_threshold,
     cross_validated,
+    holds_own_prototypes,
     thresholded,
     training_targets,
 )
@@ -83,7 +84,14 @@ def knndd(A: Dataset, fracrej: float = 0.1, k: int | None = None, method: str = 
     if k is None:
         k = _most_likely_k(among_themselves(T), min(_LARGEST_SEARCHED_K, _fewest_neighbours(units)))
     learned = _checked(k, method, ("kappa", "delta", "gamma"), units, "knndd") | {"objects": T.with_data(T.data)}
-    return thresholded(learned, _in_features, T.data, _in_features(learned, T.data, units), fracrej)
+
+    def fit(part: Dataset) -> State:
+        return learned | {"k": min(learned["k"], len(part)), "objects": part}
+
+    held_out = (
+        cross_validated(T, fit, _in_features) if holds_own_prototypes(T) else _in_features(learned, T.data, units)
+    )
+    return thresholded(learned, _in_features, T.data, held_out, fracrej)
 
 
 def _in_matrix(learned: State, values: Floats, units: Units = None) -> Floats:

@@ -10,9 +10,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from prpy.core.arrays import Floats, counted
+from prpy.core.arrays import Floats, Ints, counted
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
+from prpy.core.disdataset import DisDataset
 from prpy.core.feedback import progress
 from prpy.core.mapping import Trained
 from prpy.data.splitting import Data, assign_folds, rotations
@@ -39,8 +40,13 @@ def training_targets(A: Data, fracrej: float, user: str) -> Data:
 
 
 def are_independent(A: Dataset) -> bool:
-    """Whether objects can be left out one by one: none has a copy or a group mate."""
-    return _unit_count(A) == len(A)
+    """Whether objects can be left out one by one: none has a copy or a group mate, or is a prototype."""
+    return _unit_count(A) == len(A) and not holds_own_prototypes(A)
+
+
+def holds_own_prototypes(A: Dataset) -> bool:
+    """A target is at zero from itself, which no new object is; so leaving it out must leave out its column too."""
+    return isinstance(A, DisDataset) and bool(np.isin(*A.units).any())
 
 
 def _unit_count(A: Dataset) -> int:
@@ -55,9 +61,23 @@ def cross_validated(A: Dataset, fit: Callable[[Dataset], State], remoteness: Rem
     with progress(folds, "threshold") as advance:
         for train, test in rotations(assign_folds(A, folds, np.random.default_rng(0))):
             if targets[test].any():
-                held_out[test] = remoteness(fit(A.take(train)), A.data[test])
+                part, X = _fold(A, train, test)
+                held_out[test] = remoteness(fit(part), X)
             advance()
     return held_out[targets]
+
+
+def _fold(A: Dataset, train: Ints, test: Ints) -> tuple[Dataset, Floats]:
+    """The columns of held-out prototypes are emptied, and the others stretched so that distances keep their scale."""
+    if isinstance(A, DisDataset):
+        rows, prototypes = A.units
+        kept = ~np.isin(prototypes, rows[test])
+        if kept.any() and not kept.all():
+            # Each object has its own zero once, however many columns there are, so that is not stretched.
+            mean, stretch = A.data.mean(axis=0), np.where(rows[:, None] == prototypes, 1, kept.mean() ** -0.5)
+            values = kept * (mean + (A.data - mean) * stretch)
+            return A.with_data(values).take(train), values[test]
+    return A.take(train), A.data[test]
 
 
 def thresholded(learned: State, remoteness: Remoteness, X: Floats, held_out: Floats, fracrej: float) -> State:
