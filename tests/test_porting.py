@@ -128,3 +128,26 @@ def test_results_are_indexed_but_never_unpacked(A):
 def test_parzenc_takes_a_row_of_widths_for_the_classes(A):
     A = A[:, :2]
     assert np.array_equal(+(A * parzenc(A, np.array([[1, 2, 3]]))), +(A * parzenc(A, [1, 2, 3])))
+
+
+def test_setname_after_a_mapping_is_no_step(A):
+    w = A * (pcam * ldc * setname("Mine"))
+    assert w.name == "Mine" and len(w.steps) == 2
+
+
+def test_one_label_is_for_all_objects_and_an_empty_list_for_none(A):
+    assert prdataset(+A, "fig").labels.tolist() == ["fig"] * len(A) and prdataset(+A, 1).class_sizes == [len(A)]
+    assert not len(prdataset(+A, []).lablist)
+
+
+def test_curves_have_the_fields_of_prtools(A):
+    e = cleval(A, [nmc], [3, 5], 2, rng=0)
+    (curve,) = e.curves
+    assert np.array_equal(np.vstack([e.error, e.std, e.apperror]), [curve.y, curve.std, curve.apparent])
+
+
+def test_refusals_name_their_cause(A):
+    with pytest.raises(TypeError, match=r"X \* \(w \* labeld\)"):
+        +A * ldc(A) * labeld
+    with pytest.raises(ValueError, match="proxm cannot optimise p"):
+        svc(A, "r", np.nan)

@@ -119,8 +119,10 @@ def _against_prototypes(M: Any, prototypes: Any, reverse: Any) -> DisDataset:
 
 
 def _described(A: Dataset, labels: Any, prior: Any, groups: Any, name: str | None) -> Dataset:
+    if np.isscalar(labels):
+        labels = np.full(len(A), labels)
     if labels is not None:
-        A = A.with_labels(labels)
+        A = A.with_labels(None if isinstance(labels, list) and not labels else labels)
     given_prior = A.given_prior if prior is None else checked_prior(prior, A.lablist)
     return replace(A, rows=A.rows.with_groups(groups), given_prior=given_prior, name=name or A.name)
 

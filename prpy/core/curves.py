@@ -45,6 +45,26 @@ class Curves(Result):
     def xvalues(self) -> Array:
         return self.curves[0].x
 
+    @property
+    def error(self) -> Floats:
+        """As in PRTools, this, `std` and `apperror` have a row for each curve, with NaN for what was not measured."""
+        return self._rows("y")
+
+    @property
+    def std(self) -> Floats:
+        return self._rows("std")
+
+    @property
+    def apperror(self) -> Floats:
+        return self._rows("apparent")
+
+    def _rows(self, field: str) -> Floats:
+        rows = np.full((len(self.curves), max(len(curve.y) for curve in self.curves)), np.nan)
+        for row, curve in zip(rows, self.curves, strict=True):
+            if (values := getattr(curve, field)) is not None:
+                row[: len(values)] = values
+        return rows
+
     def table(self) -> Table:
         title = f"{self.title}: {self.ylabel}" if self.title else self.ylabel
         if all(np.array_equal(curve.x, self.xvalues) for curve in self.curves):

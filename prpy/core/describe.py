@@ -44,6 +44,8 @@ def _value_text(value: Any) -> str:
         return str(value.name)
     if isinstance(value, list) and any(hasattr(item, "definition") for item in value):
         return f"[{', '.join(map(_value_text, value[:6]))}{', ...' * (len(value) > 6)}]"
+    if isinstance(value, list) and value and all(isinstance(row, list) and len(row) == len(value[0]) for row in value):
+        return f"<{len(value)}x{len(value[0])}>"
     if hasattr(value, "shape") and np.ndim(value.shape) and len(value.shape):
         return f"<{'x'.join(map(str, value.shape))}>"
     if isinstance(value, float):

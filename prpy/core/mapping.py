@@ -111,6 +111,8 @@ class Mapping:
 
         if isinstance(right, list | tuple):
             return Each(self * item for item in right)
+        if getattr(right, "is_no_step", False):
+            return right.__rmul__(self)
         if isinstance(right, Dataset | np.ndarray):
             raise TypeError(f"Data goes on the left of a mapping: A * {self.name}.")
         return sequence(self, right)

@@ -66,7 +66,8 @@ def class_ranks(A: Dataset, user: str) -> tuple[Floats, Array]:
     if hasattr(A, "prototypes") or A.featlab is None:
         raise TypeError(
             f"{user} needs a classifier's output, with a column for each class, but got {A!r}. "
-            f"Apply a trained classifier first, as in S * (T * ldc) * {user}."
+            f"Apply a trained classifier first, as in S * (T * ldc) * {user}. A plain array loses its classes at "
+            f"each step, so write X * (w * {user})."
         )
     return (A.values if isinstance(A, Scores) else A.numbers(user)), A.featlab
 

@@ -53,6 +53,8 @@ def measure_of(params: dict[str, Any]) -> Measure:
     if kind not in VECTOR_MEASURES and kind not in _ESTIMATING:
         names = ", ".join(name for name in (*_NAMED, *VECTOR_MEASURES, *_ESTIMATING) if len(name) > 1)
         raise ValueError(f"proxm has no type {kind!r}; give a function of two objects, or one of {names}.")
+    if isinstance(params["p"], float) and np.isnan(params["p"]):
+        raise ValueError("proxm cannot optimise p; give it a value instead of NaN, or use rbsvc to find a width.")
     function = VECTOR_MEASURES.get(kind, VECTOR_MEASURES["euclidean"])
     _options(params, () if kind in _ESTIMATING else ("p", "weights") if function in WITH_PARAMETER else ("weights",))
     weights = params["weights"] if kind not in _ESTIMATING else params.get("whitener")
