@@ -251,6 +251,13 @@ def test_a_large_triangle_is_mirrored(load, rng):
     assert np.array_equal(D, lower + lower.T)
 
 
+@pytest.mark.parametrize("role", ["ignore", "groups"])
+def test_names_that_are_no_labels_still_match_the_columns(load, role):
+    text = pd.DataFrame(M, CITIES, CITIES).iloc[:, ::-1].assign(side=list("ewew")).to_csv(index_label="city")
+    D = load(text, kind="dissimilarity", labels="side", **{role: "city"})
+    assert np.array_equal(D, M) and D.labels.tolist() == list("ewew")
+
+
 def test_a_matrix_with_a_column_of_classes(load):
     D = load(pd.DataFrame(M, CITIES, CITIES).assign(side=list("ewew")).to_csv(), kind="dissimilarity")
     assert np.array_equal(D, M) and D.labels.tolist() == D.prototypes.labels.tolist() == list("ewew")

@@ -58,10 +58,10 @@ class Roles:
         groups = sheet.named(GROUP) if self.groups is None else self._column("groups", names, width)
         taken = {*groups, *targets, *sheet.named(OBJECT), *self.taken(names, width)}
         free = [j for j in range(width) if j not in taken and not sheet.is_blank(j)]
-        key = names_column(sheet, labels, free, matrix)
+        key = names_column(sheet, self.taken(names, width), free, matrix)
         if key is not None:
             values, others = matrix_by_name(sheet, key, [j for j in free if j != key], self.labels is not None)
-            features, fallback = [], [key]
+            features, fallback = [], [key] * (key in free)
         else:
             fallback = [free.pop(0)] if free and _holds_row_names(sheet, free[0]) else []
             named = sheet.named(LABEL) if self.labels is None else []

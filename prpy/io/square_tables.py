@@ -13,11 +13,11 @@ from prpy.io.guards import FileFault
 from prpy.io.sheet import Sheet
 
 
-def names_column(sheet: Sheet, labels: list[int], free: list[int], matrix: bool) -> int | None:
+def names_column(sheet: Sheet, taken: set[int], free: list[int], matrix: bool) -> int | None:
     """The column that gives each row a name of its own, if the header uses the same names."""
     if not sheet.names or not 1 < len(sheet) <= len(sheet.names) + 1:
         return None
-    for key in sorted({*labels, *free[:3], *free[-1:]}):
+    for key in sorted({*taken, *free[:3], *free[-1:]}):
         rows = list(map(name_in, sheet.cells(key)))
         shared = len(set(rows) & set(_header(sheet, rows, [j for j in free if j != key]).values()))
         is_text, is_whole = sheet.is_text(key), shared == len(sheet)
@@ -69,7 +69,8 @@ def matrix_by_name(sheet: Sheet, key: int, free: list[int], has_labels: bool) ->
     others = sorted(set(free) - set(numeric))
     # With the labels given, what else describes the objects before the matrix starts is of no concern.
     others = [j for j in others if not has_labels or j > min(numeric)]
-    for j in (j for j in others if not sheet.is_text(j) and header[j] not in (LABEL, "")):
+    suspects = [j for j in others if j > min(numeric) or len(others) == 1]
+    for j in (j for j in suspects if not sheet.is_text(j) and header[j] not in (LABEL, "")):
         raise FileFault(
             f"no row is named like the column {sheet.title(j)}. Check that the file was saved whole, or say what the "
             f"column is with labels={sheet.title(j)} or ignore={sheet.title(j)}; or, if the columns are other objects, "
