@@ -2,46 +2,19 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from prpy.classifiers.covariance import centred, class_whitenings, feature_scales, log_normal_densities, regularised
+from prpy.clustering.kmeans import k_means
 from prpy.core.arrays import Floats, Ints, counted, log_sum_exp
 from prpy.core.feedback import warn
 from prpy.core.memory import require_memory
 
 _SMALLEST_GAIN = 1e-4  # in the mean log likelihood
 _MOST_STEPS = 1000
-_STARTS = 3
-_SAMPLE = 2000
-
-
-def first_components(X: Floats, k: int, rng: np.random.Generator) -> Ints:
-    """Rough clusters, counting from 0: the tightest of a few short k-means runs. There may be fewer than k."""
-    vq, X = scipy.cluster.vq, X - X[0]
-    sample = X if len(X) <= max(_SAMPLE, 50 * k) else X[rng.choice(len(X), max(_SAMPLE, 50 * k), replace=False)]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # it is about empty clusters
-        runs = [
-            vq.kmeans2(sample, _spread(sample, k, rng), 5, minit="matrix", check_finite=False) for _ in range(_STARTS)
-        ]
-    means = min(runs, key=lambda run: np.square(sample - run[0][run[1]]).sum())[0]
-    return np.unique(vq.vq(X, means, check_finite=False)[0], return_inverse=True)[1]
-
-
-def _spread(X: Floats, k: int, rng: np.random.Generator) -> Floats:
-    """Up to k different objects, each drawn in proportion to its squared distance from those before (k-means++)."""
-    chosen, squares = [int(rng.integers(len(X)))], np.full(len(X), np.inf)
-    while len(chosen) < k:
-        totals = np.minimum(squares, np.square(X - X[chosen[-1]]).sum(axis=1), out=squares).cumsum()
-        if not totals[-1]:
-            break
-        chosen.append(int(totals.searchsorted(rng.random() * totals[-1], "right")))
-    return X[chosen]
 
 
 class Mixture(NamedTuple):
@@ -72,7 +45,7 @@ class MixtureFit:
         """Started from k-means on the standardised features, so that their units do not matter."""
         if k > len(X):
             raise ValueError(f"{self.user} cannot fit {k} components to {counted(len(X), 'object')}; ask for fewer.")
-        start = first_components(X / feature_scales(X), k, rng) if k > 1 else np.zeros(len(X), int)
+        start = k_means(X / feature_scales(X), min(k, len(X)), rng, self.user)[0] if k > 1 else np.zeros(len(X), int)
         mixture = self.started_from(X, start)
         if len(mixture.shares) < k:
             warn(f"{self.user} keeps {len(mixture.shares)} of {k} components: the others were left without objects.")

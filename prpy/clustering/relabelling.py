@@ -9,8 +9,9 @@ import numpy as np
 
 from prpy.classifiers.covariance import class_whitenings
 from prpy.classifiers.linear import nmc
-from prpy.classifiers.mixture_fit import MixtureFit, check_labtype, first_components
+from prpy.classifiers.mixture_fit import MixtureFit, check_labtype
 from prpy.classifiers.normal import qdc
+from prpy.clustering.kmeans import k_means
 from prpy.clustering.partition import Partition, check_count
 from prpy.core.arrays import Ints
 from prpy.core.dataset import Dataset
@@ -38,7 +39,7 @@ def _first_clusters(A: Dataset, k: int | None, rng: np.random.Generator) -> Ints
     """Counting from 0; an unlabeled object has -1."""
     if k is None and np.count_nonzero(A.class_sizes) > 1:
         return np.asarray(np.where(A.nlab < 0, -1, (A.class_sizes > 0).cumsum()[A.nlab] - 1))
-    return first_components(A.data, check_count(2 if k is None else k, len(A), "clusters", "emclust", 2), rng)
+    return k_means(A.data, check_count(2 if k is None else k, len(A), "clusters", "emclust", 2), rng, "emclust")[0]
 
 
 def _trained(A: Dataset, cluster: Ints, classifier: Mapping, seed: int) -> Trained:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import reduce
 
 import numpy as np
 import scipy
@@ -16,12 +17,14 @@ from prpy.core.feedback import warn
 from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
 from prpy.core.memory import require_memory
+from prpy.core.threads import in_threads
 from prpy.features.scaling import with_classes
 
 __all__ = ["fisherm", "klm", "klms", "pca", "pcam"]
 
 # Relative to the largest, a variance below this is rounding.
 _NO_VARIANCE = 1e-14
+_SHARES = 4  # fixed, so that the rounding does not depend on the number of cores
 _CACHED_ENTRIES = 1 << 16
 
 
@@ -45,11 +48,16 @@ def _projection(axes: Floats, centre: Floats, values: Floats, total: float) -> S
 
 def _scatter(X: Floats, centre: Floats | float) -> Floats:
     """Centred a block at a time, while that is in the cache."""
-    scatter = np.zeros((X.shape[1], X.shape[1]))
-    for rows in row_blocks(len(X), X.shape[1], max(_CACHED_ENTRIES, 8 * X.shape[1] ** 2)):
-        Z = X[rows] - centre
-        scatter += Z.T @ Z
-    return scatter
+    blocks = row_blocks(len(X), X.shape[1], max(_CACHED_ENTRIES, 8 * X.shape[1] ** 2))
+
+    def summed(first: int) -> Floats:
+        scatter = np.zeros((X.shape[1], X.shape[1]))
+        for rows in blocks[first::_SHARES]:
+            Z = X[rows] - centre
+            scatter += Z.T @ Z
+        return scatter
+
+    return reduce(np.add, in_threads(summed, range(min(_SHARES, len(blocks)))))
 
 
 def principal_axes(X: Floats, n: float, user: str, centre: Floats | float = 0) -> tuple[Floats, Floats, float]:
@@ -60,7 +68,7 @@ def principal_axes(X: Floats, n: float, user: str, centre: Floats | float = 0) -
     Z = X - centre if wide else X
     scatter = Z @ Z.T if wide else _scatter(X, centre)
     total = float(scatter.trace())
-    if 1 <= n < size / 8:
+    if size > 200 and 1 <= n < size / 8:
         values, vectors = scipy.linalg.eigh(scatter, subset_by_index=(size - int(n), size - 1), check_finite=False)
     else:
         values, vectors = np.linalg.eigh(scatter)
@@ -111,7 +119,7 @@ def pcam(A: Dataset, n: float = math.inf) -> State:
     >>> w.size, w.frac
     (1, array([0.9]))
     """
-    centre = np.ones(len(A)) @ A.data / len(A)
+    centre = np.einsum("ij->j", A.data) / len(A)  # without BLAS, whose threads would spin beside those of the scatter
     if A.given_prior is None and A.class_sizes.sum() in (0, len(A)):
         axes, values, total = principal_axes(A.data, n, "pcam", centre)
         return _projection(axes, centre, values / len(A), total / len(A))

@@ -6,14 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import scipy
 
-from prpy.core.arrays import Floats, counted
+from prpy.core.arrays import Floats, counted, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
 from prpy.core.functions import fixed
 from prpy.core.mapping import Trained
 from prpy.core.scores import Scores
 from prpy.core.sources import Stored
+from prpy.core.threads import in_threads
 from prpy.evaluation.decisions import log_odds, output_rule
 
 __all__ = ["featsel", "invsigm", "mapm", "normm", "sigm"]
@@ -45,11 +47,13 @@ def normm(A: Dataset, p: float = 1) -> Dataset:
 
 
 def _sigmoid(X: Floats, scale: float) -> Floats:
-    values = X / -scale
-    with np.errstate(over="ignore"):
-        np.exp(values, out=values)
-    values += 1
-    return np.reciprocal(values, out=values)
+    values = np.empty(X.shape)
+
+    def fill(rows: slice) -> None:
+        scipy.special.expit(np.divide(X[rows], scale, out=values[rows]), out=values[rows])
+
+    in_threads(fill, row_blocks(len(X), X.shape[1], 1 << 17))
+    return values
 
 
 @output_rule(lazy=True, columnwise=True)
