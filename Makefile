@@ -16,6 +16,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 
 benchmark: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[benchmarks]"
 	$(BIN)/python -m benchmarks
 
 docs: .venv/installed

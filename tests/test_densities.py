@@ -150,7 +150,7 @@ def test_emclust_ends_where_the_classifier_agrees_with_its_own_labels(rng):
         (lambda A: gaussm(A, 60), "60 components to 50 objects"),
         (lambda A: gaussm(A, 1, 2), "r \\+ s ≤ 1"),
         (lambda A: gaussm(A, labtype="hard"), "'crisp'"),
-        (lambda A: knnm(A, 51), "k=51 neighbours out of 50"),
+        (lambda A: knnm(A, 51), "51 neighbours here; .* to 50"),
         (lambda A: parzenml(A * 0), "objects that differ"),
         (lambda A: emclust(A, nmc, 2, "soft"), "qdc and udc only"),
     ],

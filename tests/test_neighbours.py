@@ -106,9 +106,10 @@ def test_copies_and_group_members_are_not_neighbours(rng):
         assert min(parzenc(A).h, parzenddc(D).h, parzenml(A)) > 0.4
 
 
-def test_an_error_that_counts_own_columns_says_so():
+def test_own_columns_count_only_on_request():
     D = asymmetric()
-    assert testkd(D) == 0 and "'loo'" in repr(testkd(D)) and "'loo'" not in repr(testkd(D[:10, 10:]))
+    assert testkd(D, 1, "all") == 0 < testkd(D) == nne(D) and testpd(D, 1e-3, "all") < testpd(D, 1e-3)
+    assert "Leave-one-out" in repr(testkd(D)) and "Leave-one-out" not in repr(testkd(D[:10, 10:]))
     assert knndc(D, par="all").error == 0
 
 
@@ -227,7 +228,7 @@ def test_a_saved_classifier_finds_its_prototypes(u, tmp_path):
 @pytest.mark.parametrize(
     "call, message",
     [
-        (lambda D: knndc(D, 31), "k=31 neighbours out of 30"),
+        (lambda D: knndc(D, 31), "31 neighbours here; .* to 30"),
         (lambda D: knndc(D, 1, "some"), "'loo'"),
         (lambda D: knndc(D, 1, "loo", "ORG"), "selection"),
         (lambda D: knndc(disdataset(+D, D.labels, prototypes=[None] * 30)), "labels for the prototypes"),

@@ -157,7 +157,7 @@ def test_dknndd_ignores_the_diagonal_and_takes_any_prototypes(rng):
     assert dknndd(disdataset(M)).threshold == dknndd(disdataset(M * (1 - np.eye(30)))).threshold
     D = disdataset(M, ["outlier"] * 5 + ["target"] * 25)[:, :12]
     np.testing.assert_allclose(-(D * dknndd(D)).data[:, 0], M[:, 5:12].min(axis=1))
-    with pytest.raises(ValueError, match="k=7 neighbours out of 6"):
+    with pytest.raises(ValueError, match="7 neighbours here; .* to 6"):
         dknndd(D, 0.1, 7)
 
 

@@ -149,5 +149,5 @@ def test_curves_have_the_fields_of_prtools(A):
 def test_refusals_name_their_cause(A):
     with pytest.raises(TypeError, match=r"X \* \(w \* labeld\)"):
         +A * ldc(A) * labeld
-    with pytest.raises(ValueError, match="proxm cannot optimise p"):
+    with pytest.raises(ValueError, match="proxm needs a number for p"):
         svc(A, "r", np.nan)

@@ -10,8 +10,9 @@ import numpy as np
 from prpy.classifiers.covariance import feature_scales, log_prior
 from prpy.classifiers.kernel_sums import most_likely_width
 from prpy.classifiers.neighbour_search import SquaredEuclidean
-from prpy.classifiers.neighbours import among_themselves, whole_k
+from prpy.classifiers.neighbours import among_themselves
 from prpy.classifiers.parzen import likeliest_widths, parzen_scores, parzen_state, sorted_by_class
+from prpy.core.arguments import check_count
 from prpy.core.arrays import Floats, log_sum_exp, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -89,7 +90,11 @@ def knnm(A: Dataset, k: int | None = None) -> State:
     """
     A = with_classes(A)
     sizes, scales, half = A.class_sizes, _own_scales(A), A.shape[1] / 2
-    counts = np.sqrt(sizes).round().astype(int) if k is None else np.full(len(sizes), whole_k(k, sizes.min(), "knnm"))
+    counts = (
+        np.sqrt(sizes).round().astype(int)
+        if k is None
+        else np.full(len(sizes), check_count(k, sizes.min(), "neighbours", "knnm"))
+    )
     log_volumes = half * math.log(math.pi) - math.lgamma(half + 1) + np.log(scales).sum(axis=1)
     log_factors = log_prior(A) + np.log(counts / sizes) - log_volumes
     return {"k": counts, "objects": A.with_data(A.data), "scales": scales, "log_factors": log_factors}

@@ -43,12 +43,6 @@ def type_and_parameter(*args: Any) -> tuple[Any, ...]:
     return args
 
 
-def positive(value: Any, name: str, user: str) -> float:
-    if not (isinstance(value, Real) and 0 < float(value) < math.inf):
-        raise ValueError(f"{user} needs a finite number above 0 for {name}, not {value!r}.")
-    return float(value)
-
-
 def training_kernel(A: Dataset, kernel: Any, user: str, centred: bool = True) -> TrainingKernel:
     """Without `centred`, the origin moves to the training mean only where that changes nothing but rounding."""
     u = _as_proxm(kernel, user)

@@ -15,7 +15,7 @@ from prpy.classifiers.covariance import (
 )
 from prpy.classifiers.densities import density_output
 from prpy.classifiers.mixture_fit import MixtureFit
-from prpy.classifiers.tuning import whole_number
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import numpy as np
-
 from prpy.classifiers.labelled_columns import LabelledColumns, distances_in, leaves_out
 from prpy.classifiers.neighbour_search import Distances, SquaredEuclidean
 from prpy.classifiers.voting import errors_for_every_k, neighbour_scores
-from prpy.core.arrays import Floats, Ints, counted
+from prpy.core.arguments import check_count
+from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
 from prpy.core.disdataset import DisDataset
@@ -17,15 +14,6 @@ from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
 
 __all__ = ["knnc", "knndc"]
-
-
-def whole_k(k: Any, available: int, user: str) -> int:
-    if not (isinstance(k, int | float | np.number) and 1 <= k <= available and k == int(k)):
-        raise ValueError(
-            f"{user} cannot take k={k!r} neighbours out of {counted(available, 'object')}; give a whole number from 1 "
-            "up to that."
-        )
-    return int(k)
 
 
 def best_k(distances: Distances, rows: Ints, columns: Ints, classes: int) -> State:
@@ -58,7 +46,11 @@ def knnc(A: Dataset, k: int | None = None) -> State:
 
 def neighbour_state(A: Dataset, distances: Distances, k: int | None, user: str) -> State:
     """The state of a classifier that keeps its training objects, given the leave-one-out distances between them."""
-    chosen = best_k(distances, A.nlab, A.nlab, len(A.lablist)) if k is None else {"k": whole_k(k, len(A), user)}
+    chosen = (
+        best_k(distances, A.nlab, A.nlab, len(A.lablist))
+        if k is None
+        else {"k": check_count(k, len(A), "neighbours", user)}
+    )
     return chosen | {"objects": A.with_data(A.data)}
 
 
@@ -81,6 +73,6 @@ def knndc(D: DisDataset, k: int | None = None, par: str = "loo", edit: str | Non
     columns, leave_out = LabelledColumns.of(D, "knndc"), leaves_out(par, "knndc")
     state = {"columns": columns.positions, "classes": columns.classes, "lablist": columns.lablist}
     if k is not None:
-        return state | {"k": whole_k(k, len(columns.positions), "knndc")}
+        return state | {"k": check_count(k, len(columns.positions), "neighbours", "knndc")}
     distances = distances_in(D.take(None, columns.positions), "knndc", leave_out)
     return state | best_k(distances, columns.row_classes, columns.classes, len(columns.lablist))

@@ -12,7 +12,8 @@ import numpy as np
 from prpy.classifiers.network_layers import Fit, flattened, nguyen_widrow, with_ones
 from prpy.classifiers.network_training import back_propagation, levenberg_marquardt
 from prpy.classifiers.one_against_rest import log_sigmoid
-from prpy.classifiers.tuning import error_weights, tuning_set, whole_number
+from prpy.classifiers.tuning import error_weights, tuning_set
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, Ints, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

@@ -31,6 +31,8 @@ def width_table(h: Any, classes: int, features: int, user: str, by_feature: bool
 
     A vector that fits both the classes and the features is for the classes, unless `by_feature`.
     """
+    if np.asarray(h).dtype.kind not in "iuf":
+        raise ValueError(f"{user} needs numbers for h, not {h!r}.")
     table = np.array(h, dtype=float)
     if table.ndim < 2 or (table.shape == (1, classes) and classes != features):
         for_classes = table.size == classes and not (by_feature and classes == features)

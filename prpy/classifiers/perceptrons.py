@@ -9,7 +9,7 @@ import numpy as np
 from prpy.classifiers.covariance import centred, feature_scales
 from prpy.classifiers.linear import discriminant_scores, normaliser, scaled_to_posteriors
 from prpy.classifiers.one_against_rest import class_signs
-from prpy.classifiers.tuning import whole_number
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

@@ -10,7 +10,7 @@ from prpy.classifiers.covariance import centred
 from prpy.classifiers.linear import discriminant_scores, fisherc
 from prpy.classifiers.neighbour_search import SquaredEuclidean
 from prpy.classifiers.one_against_rest import class_signs
-from prpy.classifiers.tuning import whole_number
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, Ints, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from prpy.classifiers.kernel_expansion import TrainingKernel, positive, training_kernel
+from prpy.classifiers.kernel_expansion import TrainingKernel, training_kernel
 from prpy.classifiers.margin_solver import Discriminant, optimised
 from prpy.classifiers.neighbours import among_themselves
 from prpy.classifiers.one_against_rest import class_signs
 from prpy.classifiers.parzen import parzenc
 from prpy.classifiers.support_vectors import against_the_rest, margin_scores
+from prpy.core.arguments import positive
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

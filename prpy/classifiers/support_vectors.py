@@ -7,16 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.kernel_expansion import (
-    LINEAR,
-    TrainingKernel,
-    margins,
-    positive,
-    training_kernel,
-    type_and_parameter,
-)
+from prpy.classifiers.kernel_expansion import LINEAR, TrainingKernel, margins, training_kernel, type_and_parameter
 from prpy.classifiers.margin_solver import Discriminant, optimised, stored
 from prpy.classifiers.one_against_rest import class_signs, likelihood_slopes, sigmoid_scores
+from prpy.core.arguments import positive
 from prpy.core.arrays import Floats, Ints, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State, Traits

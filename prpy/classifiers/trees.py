@@ -9,7 +9,8 @@ import scipy
 
 from prpy.classifiers import tree_nodes
 from prpy.classifiers.tree_nodes import Grower, Tree, leaves_reached, stored
-from prpy.classifiers.tuning import error_weights, tuning_set, whole_number
+from prpy.classifiers.tuning import error_weights, tuning_set
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

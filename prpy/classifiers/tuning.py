@@ -1,8 +1,7 @@
-"""Checks that trees, networks and support vector classifiers share."""
+"""The tuning set of trees, networks and feature criteria."""
 
 from __future__ import annotations
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,12 +11,6 @@ from prpy.core.construct import as_dataset, as_features
 from prpy.core.dataset import Dataset
 from prpy.core.inputs import Inputs
 from prpy.core.labels import label_positions
-
-
-def whole_number(value: Any, least: int, name: str, user: str) -> int:
-    if not (isinstance(value, Real) and float(value).is_integer() and float(value) >= least):
-        raise ValueError(f"{user} needs a whole number from {least} for {name}, not {value!r}.")
-    return int(float(value))
 
 
 def tuning_set(T: Any, A: Dataset, user: str) -> tuple[Floats, Ints, Floats]:

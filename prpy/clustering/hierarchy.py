@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from prpy.clustering.partition import Partition, check_count
+from prpy.clustering.partition import Partition
+from prpy.core.arguments import check_count
 from prpy.core.arrays import Floats, positions_of, read_only
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from prpy.classifiers.covariance import class_means
-from prpy.classifiers.tuning import whole_number
-from prpy.clustering.partition import Partition, check_count
+from prpy.clustering.partition import Partition
+from prpy.core.arguments import check_count, whole_number
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.feedback import warn

@@ -50,9 +50,3 @@ class Partition(Result):
         cells = list(zip(*columns.values(), strict=True))
         title = f"{counted(len(self), 'object')} in {counted(len(cells), 'cluster')}"
         return Table(title, list(columns), range(1, len(cells) + 1), cells, corner="cluster")
-
-
-def check_count(k: Any, most: int, what: str, user: str, least: int = 1) -> int:
-    if not (isinstance(k, int | float | np.number) and least <= k <= most and k == int(k)):
-        raise ValueError(f"{user} cannot take {k!r} {what} here; give a whole number from {least} to {most}.")
-    return int(k)

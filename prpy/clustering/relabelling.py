@@ -12,7 +12,8 @@ from prpy.classifiers.linear import nmc
 from prpy.classifiers.mixture_fit import MixtureFit, check_labtype
 from prpy.classifiers.normal import qdc
 from prpy.clustering.kmeans import k_means
-from prpy.clustering.partition import Partition, check_count
+from prpy.clustering.partition import Partition
+from prpy.core.arguments import check_count
 from prpy.core.arrays import Ints
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

@@ -9,9 +9,10 @@ import numpy as np
 
 from prpy.classifiers.linear import fisherc, nmc
 from prpy.classifiers.normal import qdc, udc
-from prpy.classifiers.tuning import error_weights, whole_number
+from prpy.classifiers.tuning import error_weights
 from prpy.combiners.members import base_classifier, combined_output, ensemble, misclassified, named, subset
 from prpy.combiners.votes import some_weight, vote_weight, weighted_votes
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar, Unpack
 
 import numpy as np
 
+from prpy.core.arguments import is_empty
 from prpy.core.arrays import Array, read_only
 from prpy.core.construct import is_frame
 from prpy.core.dataset import Dataset
@@ -71,7 +72,7 @@ class MappingFunction:
             args = (options.pop(data_name), *args)
         if args and is_data(args[0]):
             return self._define(args[1:], options).__rmul__(args[0])
-        return self._define(args[1:] if args and _is_empty(args[0]) else args, options)
+        return self._define(args[1:] if args and is_empty(args[0]) else args, options)
 
     def _define(self, args: tuple[Any, ...], options: dict[str, Any]) -> Mapping:
         defaults, positional = self.definition.defaults, self.definition.positional
@@ -79,10 +80,10 @@ class MappingFunction:
         if len(args) > len(positional):
             raise TypeError(f"{self.name} got {len(args)} arguments after the data, too many for {self!r}.")
         for name in options:
-            if name not in defaults or not _is_empty(given.get(name)):
+            if name not in defaults or not is_empty(given.get(name)):
                 fault = "twice" if name in defaults else "but has no such parameter"
                 raise TypeError(f"{self.name} got {name}= {fault}; the call is {self!r}.")
-        params = defaults | {name: _owned(value) for name, value in (given | options).items() if not _is_empty(value)}
+        params = defaults | {name: _owned(value) for name, value in (given | options).items() if not is_empty(value)}
         for name, value in params.items():
             if value is inspect.Parameter.empty:
                 raise TypeError(f"{self.name} needs a value for {name}; the call is {self!r}.")
@@ -195,10 +196,6 @@ def as_mapping_object(value: Any, user: str = "*") -> Mapping:
         return value if isinstance(value, Mapping) else value.default
     remedy = "wrap an estimator in as_mapping" if hasattr(value, "fit") else "wrap a function in mapm"
     raise TypeError(f"{user} needs a mapping such as ldc, but got {value!r}; {remedy}.")
-
-
-def _is_empty(value: Any) -> bool:
-    return value is None or (isinstance(value, list) and not value)
 
 
 def _owned(value: Any) -> Any:

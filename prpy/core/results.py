@@ -34,7 +34,8 @@ class Result(NDArrayOperatorsMixin, ABC):
         return self.table().html()
 
     def to_frame(self) -> pd.DataFrame:
-        return self.table().frame()
+        table = self.table()
+        return (table if table.cells else Table("", ["value"], [table.title], [[+self]])).frame()
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return np.array(+self, dtype=dtype)

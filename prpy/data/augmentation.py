@@ -9,7 +9,7 @@ import numpy as np
 
 from prpy.classifiers.densities import parzenml
 from prpy.classifiers.neighbour_search import SquaredEuclidean
-from prpy.classifiers.neighbours import whole_k
+from prpy.core.arguments import check_count
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
@@ -55,7 +55,9 @@ def gendatk(A: Dataset, n: Any = None, k: int = 1, s: float = 1, *, rng: Seed = 
         if not count:
             continue
         X, ids = A.data[rows], A.ids[rows]
-        neighbour_count = whole_k(k, len(np.unique(ids)) - 1, f"gendatk, in class {A.labels[rows[0]]},")
+        neighbour_count = check_count(
+            k, len(np.unique(ids)) - 1, "neighbours", f"gendatk, in class {A.labels[rows[0]]},"
+        )
         used = random.permutation(len(rows))[:count]
         turns = np.arange(count) % len(used)
         neighbours = SquaredEuclidean(X[used], X, (ids[used], ids)).nearest(neighbour_count)[0][turns]

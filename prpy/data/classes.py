@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import empty_is_default
 from prpy.core.arrays import Array, Floats, Ints, as_positions, positions_of, preview
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.labels import label_positions
 from prpy.core.results import Each
-from prpy.data.arguments import empty_is_default
 from prpy.data.fields import setlablist
 
 __all__ = ["classsizes", "genlab", "meancov", "remclass", "selclass", "seldat"]

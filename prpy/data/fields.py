@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import empty_is_default
 from prpy.core.arrays import Array, Floats, Ints, as_positions, counted, preview
 from prpy.core.construct import as_dataset, as_features, prdataset, with_featlab
 from prpy.core.dataset import Dataset
@@ -16,7 +17,6 @@ from prpy.core.functions import MappingFunction, as_mapping_object, fixed
 from prpy.core.labels import checked_prior, decode_labels, encode_labels, label_positions
 from prpy.core.mapping import Fixed, Mapping, Trained, Untrained
 from prpy.core.sources import Stored
-from prpy.data.arguments import empty_is_default
 from prpy.data.renaming import output_labels, with_output_labels
 
 __all__ = [

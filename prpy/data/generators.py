@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import empty_is_default, is_whole
 from prpy.core.arrays import Floats, Ints
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.randomness import Seed, generator
-from prpy.data.arguments import empty_is_default, is_whole
 from prpy.data.sizes import class_counts
 
 __all__ = [

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from prpy.core.arrays import Floats, Ints
-from prpy.data.arguments import is_whole
 
 
 def class_counts(size: Any, prior: Floats, available: Ints | None = None) -> Ints:
@@ -50,9 +49,3 @@ def _apportioned(total: int, prior: Floats, available: Ints | None) -> Ints:
         extra[np.argsort(extra - shares, kind="stable")[: left - extra.sum()]] += 1
         counts = np.minimum(counts + extra, room)
     return counts
-
-
-def checked_repeats(repeats: Any) -> int:
-    if not (is_whole(repeats) and repeats >= 1):
-        raise ValueError(f"repeats is a whole number from 1, not {repeats!r}.")
-    return int(repeats)

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from prpy.core.arguments import is_whole
 from prpy.core.arrays import Ints, positions_of
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
-from prpy.data.arguments import is_whole
 from prpy.data.sizes import class_counts
 
 Data = TypeVar("Data", bound=Dataset)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, Ints, row_blocks
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -46,12 +47,6 @@ def _some_directions(w: Trained, outputs: Ints) -> State:
     return {name: w.state[name][..., outputs] for name in ("spectrum", "configuration", "weights")}
 
 
-def dimensions(n: Any, user: str) -> int:
-    if np.ndim(n) or isinstance(n, str) or not (n >= 1 and n % 1 == 0):
-        raise ValueError(f"{user} needs a whole number of dimensions from 1, not {n!r}.")
-    return int(n)
-
-
 def classical_scaling(distances: Floats, n: int) -> State:
     products, to_origin = inner_products(distances)
     scatter = float(products.trace())
@@ -73,7 +68,7 @@ def mds_cs(D: DisDataset, n: int = 2) -> State:
     >>> (+(D * w)).round(9).T, w.spectrum.round(9)
     (array([[-2., -1.,  3.]]), array([14.]))
     """
-    return classical_scaling(symmetric_distances_for(D, "mds_cs"), dimensions(n, "mds_cs"))
+    return classical_scaling(symmetric_distances_for(D, "mds_cs"), whole_number(n, 1, "the dimensions", "mds_cs"))
 
 
 def _pe_coordinates(w: Trained, D: DisDataset) -> Dataset:

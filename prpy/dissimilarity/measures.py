@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,7 @@ def measure_of(params: dict[str, Any]) -> Measure:
     if callable(kind):
         options = _options(params, ("symmetric", "n_jobs"), "; give a function its own with functools.partial")
         return Measure(partial(on_workers, partial(call_pairs, kind), params["n_jobs"]), "symmetric" in options)
+    kind = str(kind)
     if kind in _NAMED:
         options = _options(params, _keywords(kind) + ("n_jobs",) * (kind in _OBJECT_MEASURES))
         n_jobs = options.pop("n_jobs", None)
@@ -53,12 +55,12 @@ def measure_of(params: dict[str, Any]) -> Measure:
     if kind not in VECTOR_MEASURES and kind not in _ESTIMATING:
         names = ", ".join(name for name in (*_NAMED, *VECTOR_MEASURES, *_ESTIMATING) if len(name) > 1)
         raise ValueError(f"proxm has no type {kind!r}; give a function of two objects, or one of {names}.")
-    if isinstance(params["p"], float) and np.isnan(params["p"]):
-        raise ValueError("proxm cannot optimise p; give it a value instead of NaN, or use rbsvc to find a width.")
+    if not isinstance(params["p"], Real) or params["p"] != params["p"]:
+        raise ValueError(f"proxm needs a number for p, not {params['p']!r}; regoptc or rbsvc can find one.")
     function = VECTOR_MEASURES.get(kind, VECTOR_MEASURES["euclidean"])
     _options(params, () if kind in _ESTIMATING else ("p", "weights") if function in WITH_PARAMETER else ("weights",))
     weights = params["weights"] if kind not in _ESTIMATING else params.get("whitener")
-    return Measure(partial(_between_vectors, function, params["p"], weights), symmetric=True, costly=False)
+    return Measure(partial(_between_vectors, function, float(params["p"]), weights), symmetric=True, costly=False)
 
 
 @cache

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from prpy.classifiers.tuning import whole_number
-from prpy.core.arguments import finite_number
+from prpy.core.arguments import finite_number, whole_number
 from prpy.core.arrays import Floats, row_blocks
 from prpy.core.definition import State
 from prpy.core.disdataset import DisDataset
@@ -17,7 +16,7 @@ from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
 from prpy.core.randomness import Seed, generator
 from prpy.core.threads import in_threads, one_blas_thread
-from prpy.dissimilarity.embedding import classical_scaling, dimensions
+from prpy.dissimilarity.embedding import classical_scaling
 from prpy.dissimilarity.symmetry import distances_for, symmetric_distances_for
 
 __all__ = ["mds"]
@@ -82,8 +81,8 @@ def _start(distances: Floats, k: Any, init: str, rng: Seed) -> Floats:
             )
         return np.asarray(k)
     if init == "random":
-        return generator(rng).normal(size=(len(distances), dimensions(k, "mds")))
-    return np.asarray(classical_scaling(distances, dimensions(k, "mds"))["configuration"])
+        return generator(rng).normal(size=(len(distances), whole_number(k, 1, "the dimensions", "mds")))
+    return np.asarray(classical_scaling(distances, whole_number(k, 1, "the dimensions", "mds"))["configuration"])
 
 
 def _minimised(start: Floats, distances: Floats, weights: Floats, etol: float, maxiter: int) -> tuple[Floats, float]:

@@ -61,7 +61,7 @@ def makesym(D: DisDataset, proc: str = "average") -> DisDataset:
         below = np.tri(len(D), dtype=bool)
         mirrored = np.where(below if proc == "lower" else below.T, values, values.T)
         return DisDataset.on(Stored(mirrored, symmetric=True), D, D.prototypes)
-    if proc not in _RULES:
+    if str(proc) not in _RULES:
         raise ValueError(f"makesym takes 'average', 'min', 'max', 'lower' or 'upper', not {proc!r}.")
     return _symmetrised(D, _RULES[proc], "makesym")
 

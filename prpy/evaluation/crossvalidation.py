@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import checked_repeats
 from prpy.core.arrays import Array, Floats, counted
 from prpy.core.construct import as_dissimilarities
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.randomness import Seed, draw_seeds, generator
 from prpy.core.tables import Table
-from prpy.data.sizes import checked_repeats
 from prpy.data.splitting import assign_folds
 from prpy.dissimilarity.prototypes import selection
 from prpy.evaluation.decisions import labeld

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import checked_repeats
 from prpy.core.arrays import Floats, Ints, counted, positions_of
 from prpy.core.curves import Curve, Curves
 from prpy.core.dataset import Dataset
@@ -19,7 +20,6 @@ from prpy.core.functions import fixed, trainable
 from prpy.core.inputs import Inputs
 from prpy.core.mapping import Mapping, Trained
 from prpy.core.randomness import Seed, generator
-from prpy.data.sizes import checked_repeats
 from prpy.data.splitting import draw, hold_out, strata, the_rest, unit_numbers
 from prpy.dissimilarity.prototypes import chosen_columns
 from prpy.evaluation.judging import criterion_name, data_first, judged

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import checked_repeats
 from prpy.core.arrays import Ints
 from prpy.core.composition import sequence
 from prpy.core.dataset import Dataset
@@ -18,7 +19,6 @@ from prpy.core.functions import trainable
 from prpy.core.mapping import Mapping, Trained
 from prpy.core.randomness import Seed, draw_seeds
 from prpy.core.scores import class_ranks
-from prpy.data.sizes import checked_repeats
 from prpy.dissimilarity.premeasure import SharedMeasurements
 from prpy.evaluation.crossvalidation import repeated_folds
 from prpy.evaluation.decisions import is_reject

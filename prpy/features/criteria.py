@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from prpy.classifiers.covariance import class_means
-from prpy.classifiers.tuning import tuning_set, whole_number
+from prpy.classifiers.tuning import tuning_set
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, Ints, preview
 from prpy.core.construct import as_dataset, as_features
 from prpy.core.dataset import Dataset

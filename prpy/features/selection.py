@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.tuning import whole_number
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import counted
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

@@ -5,11 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from prpy.classifiers.neighbour_search import SquaredEuclidean
-from prpy.classifiers.tuning import whole_number
 from prpy.clustering.centres import best_centres
 from prpy.clustering.kmeans import k_means
-from prpy.clustering.partition import check_count
-from prpy.core.arguments import finite_number
+from prpy.core.arguments import check_count, finite_number, whole_number
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

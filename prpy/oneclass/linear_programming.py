@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.kernel_expansion import positive
+from prpy.core.arguments import positive
 from prpy.core.arrays import Floats, log_sum_exp, row_blocks
 from prpy.core.construct import as_square, prdataset
 from prpy.core.dataset import Dataset

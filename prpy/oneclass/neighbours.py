@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from prpy.classifiers.neighbour_search import Distances, Given, SquaredEuclidean, Units
-from prpy.classifiers.neighbours import among_themselves, whole_k
+from prpy.classifiers.neighbours import among_themselves
+from prpy.core.arguments import check_count
 from prpy.core.arrays import Floats, Ints, positions_of
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -35,7 +36,7 @@ def _checked(k: Any, method: str, methods: tuple[str, ...], units: tuple[Ints, I
     available = _fewest_neighbours(units)
     if isinstance(k, int | float | np.number) and k <= 0:
         k = min(round(np.sqrt(len(units[1]))), available)
-    return {"k": whole_k(k, available, user), "method": method}
+    return {"k": check_count(k, available, "neighbours", user), "method": method}
 
 
 def _fewest_neighbours(units: tuple[Ints, Ints]) -> int:

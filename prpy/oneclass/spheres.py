@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.kernel_expansion import positive
 from prpy.classifiers.neighbour_search import SquaredEuclidean
-from prpy.classifiers.tuning import whole_number
+from prpy.core.arguments import positive, whole_number
 from prpy.core.arrays import Floats, Ints
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset

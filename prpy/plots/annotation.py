@@ -13,7 +13,7 @@ from prpy.plots.axes import literal
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_GAPS = (5, 12, 20, 30, 42, 56, 72, 92, 116)  # in points
+_GAPS = (7, 13, 20, 30, 42, 56, 72, 92, 116)  # in points
 _ANGLES = np.deg2rad([0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240])
 
 
@@ -22,9 +22,10 @@ def name_points(ax: Axes, points: Floats, names: Sequence[str], fontsize: float 
     ax.figure.canvas.draw()  # settles the layout and the limits
     scale = 72 / ax.figure.dpi
     centres, frame = ax.transData.transform(points) * scale, ax.bbox.get_points() * scale
-    taken = [np.array([centre - 3.5, centre + 3.5]) for centre in centres]
+    taken = [np.array([centre - 5.5, centre + 5.5]) for centre in centres]
     directions = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-    crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 40).sum(axis=1)
+    distances = np.linalg.norm(centres[:, None] - centres, axis=2)
+    crowding, ambiguous = (distances < 40).sum(axis=1), (distances < 12).sum(axis=1) > 1
     for i in np.argsort(-crowding, kind="stable"):
         probe = ax.text(0, 0, literal(names[i]), fontsize=fontsize)
         half = np.array(probe.get_window_extent().size) * scale / 2 + 1
@@ -34,7 +35,9 @@ def name_points(ax: Axes, points: Floats, names: Sequence[str], fontsize: float 
         offsets = np.array([directions * gap + to_side for gap in _GAPS]).reshape(-1, 2)
         boxes = centres[i] + offsets[:, None] + [-half, half]
         outside = 4 * half.prod() - _overlap(boxes, frame)
-        best = int(np.argmin(np.round(outside + sum(_overlap(boxes, box) for box in taken), 6)))
+        costs = np.round(outside + sum(_overlap(boxes, box) for box in taken), 6)
+        costs[: len(_ANGLES) * ambiguous[i]] = np.inf  # beside close neighbours, a name needs its line
+        best = int(np.argmin(costs))
         line = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3}
         label = ax.annotate(
             literal(names[i]),

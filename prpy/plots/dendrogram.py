@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from prpy.clustering.hierarchy import Cut, Dendrogram
-from prpy.clustering.partition import check_count
+from prpy.core.arguments import check_count
 from prpy.plots.axes import current_axes
 from prpy.plots.results import draw
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from prpy.classifiers.covariance import centred
-from prpy.classifiers.tuning import whole_number
+from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State

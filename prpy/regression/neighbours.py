@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from prpy.classifiers.neighbour_search import SquaredEuclidean
-from prpy.classifiers.neighbours import whole_k
+from prpy.core.arguments import check_count
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -27,4 +27,4 @@ def knnr(A: Dataset, k: int = 3) -> State:
     >>> np.array([[0.4]]) * knnr(gendatr([0, 1, 5], [2, 4, 9]), 2)
     array([[3.]])
     """
-    return {"k": whole_k(k, len(A), "knnr"), "objects": A.with_data(A.data)}
+    return {"k": check_count(k, len(A), "neighbours", "knnr"), "objects": A.with_data(A.data)}

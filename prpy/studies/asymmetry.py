@@ -13,6 +13,7 @@ import numpy as np
 
 from prpy.classifiers.neighbours import knndc
 from prpy.classifiers.normal import bayesl
+from prpy.core.arguments import checked_repeats
 from prpy.core.arrays import Floats
 from prpy.core.construct import as_square
 from prpy.core.dataset import Dataset
@@ -24,7 +25,6 @@ from prpy.core.sources import Stored
 from prpy.core.threads import one_blas_thread
 from prpy.core.workers import run_tasks
 from prpy.data.sampling import gendat
-from prpy.data.sizes import checked_repeats
 from prpy.dissimilarity.prototypes import selection
 from prpy.dissimilarity.spaces import asymmetry_coefficient, eads, makesym, symavg
 from prpy.evaluation.performance import testc

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import checked_repeats
 from prpy.core.arrays import Floats, counted
 from prpy.core.curves import Curve, Curves
 from prpy.core.dataset import Dataset
@@ -18,7 +19,6 @@ from prpy.core.results import Result
 from prpy.core.tables import Table
 from prpy.core.workers import run_tasks
 from prpy.data.sampling import gendat
-from prpy.data.sizes import checked_repeats
 from prpy.studies.disagreements import checksum
 from prpy.studies.problems import measure_problems, name_of, named_problems, ncorr, standard_problem
 from prpy.studies.space import ProblemSpace, chosen_space, problem_space
