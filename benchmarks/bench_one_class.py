@@ -93,9 +93,15 @@ def accepted(Z, w):
     return prdataset(Z) * w * labeld == "target"
 
 
+def nested(ours, theirs):
+    """One sphere under two thresholds: what the stricter accepts, the other accepts too."""
+    return min(np.mean(ours & ~theirs), np.mean(theirs & ~ours)) <= 0.02 and min(ours.mean(), theirs.mean()) > 0.5
+
+
 def model_cases(name, u, peer, X, Z, size):
     agree = same_labels(0.8 if len(X) <= 100 else 0.9)  # thresholds and random starts differ
     if len(X) <= 100:
+        agree = nested if name == "svdd" else agree
         peers = {"scikit-learn": lambda: peer(X)(Z)}
         yield Case(f"{name}, train and test, {size}", lambda: accepted(Z, X * u), peers, agree, 2)
         return
