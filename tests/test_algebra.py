@@ -143,3 +143,9 @@ def test_a_users_mapping_composes_and_pickles():
     A = gendatb()
     assert np.array_equal((+(A * (A * (shift_to_zero * scale_to_one)))).max(axis=0), [1, 1])
     assert np.array_equal(A * pickle.loads(pickle.dumps(A * scale_to_one)), A * scale_to_one(A))
+
+
+def test_a_warning_points_at_the_users_line():
+    with pytest.warns(PrpyWarning) as caught:
+        cleval(gendatb(rng=0), ldc, [5, 500], rng=0)
+    assert caught[0].filename == __file__

@@ -49,8 +49,12 @@ def _is_on(state: bool | int | str, user: str) -> bool:
 
 
 def warn(message: str) -> None:
+    """The warning points at the user's line."""
     if switches["warnings"]:
-        warnings.warn(message, PrpyWarning, stacklevel=2)
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__name__", "").startswith("prpy."):
+            frame, level = frame.f_back, level + 1
+        warnings.warn(message, PrpyWarning, stacklevel=level)
 
 
 @contextmanager
