@@ -10,7 +10,7 @@ import numpy as np
 from prpy.classifiers.linear import fisherc, nmc
 from prpy.classifiers.normal import qdc, udc
 from prpy.classifiers.tuning import error_weights
-from prpy.combiners.members import base_classifier, combined_output, ensemble, misclassified, named, subset
+from prpy.combiners.members import combined_output, ensemble, misclassified, subset
 from prpy.combiners.votes import some_weight, vote_weight, weighted_votes
 from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, Ints
@@ -20,8 +20,10 @@ from prpy.core.feedback import progress
 from prpy.core.functions import trainable
 from prpy.core.mapping import Mapping, Trained
 from prpy.core.randomness import Seed, draw_seeds, generator, own_stream
+from prpy.core.scores import named
 from prpy.core.workers import run_tasks
 from prpy.data.splitting import bootstrap, draw
+from prpy.evaluation.validation import base_classifier
 
 __all__ = ["adaboostc", "baggingc", "weakc"]
 
@@ -110,7 +112,7 @@ def adaboostc(
 
 
 def _best_or_all(w: Trained, A: Dataset) -> Dataset:
-    return combined_output(w, A) if w.stack else named(w.classifiers[w.best].map(A), w)
+    return combined_output(w, A) if w.stack else named(w.classifiers[w.best].map(A), w.name)
 
 
 @trainable(_best_or_all, takes="objects", supervised=True, passes_rows=True)

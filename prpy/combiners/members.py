@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,12 +17,8 @@ from prpy.core.inputs import Inputs
 from prpy.core.join import vertcat
 from prpy.core.labels import label_positions
 from prpy.core.mapping import Mapping, Trained, Untrained
-from prpy.core.scores import Scores, class_ranks
-from prpy.evaluation.validation import untrained_list
-
-
-def base_classifier(classf: Any, user: str) -> Mapping:
-    return untrained_list([classf], user)[0]
+from prpy.core.scores import class_ranks, named
+from prpy.evaluation.decisions import winning_columns
 
 
 def subset(A: Dataset, rows: Ints) -> Dataset:
@@ -38,7 +33,7 @@ def own_columns(A: Dataset) -> State:
 
 def misclassified(w: Mapping, A: Dataset, user: str) -> Any:
     ranks, classes = class_ranks(w.map(A), user)
-    return label_positions(classes, A.lablist)[ranks.argmax(axis=1)] != A.nlab
+    return label_positions(classes, A.lablist)[winning_columns(ranks)] != A.nlab
 
 
 def ensemble(A: Dataset, classifiers: list[Mapping], combiner: Any, user: str, tuning: Any = None) -> State:
@@ -59,8 +54,4 @@ def combined_output(w: Trained, A: Dataset) -> Dataset:
     combined = members if w.combiner is None else members * w.combiner
     blocks = row_blocks(len(A), len(w.classifiers) * len(w.lablist), 1 << 22)
     output = vertcat([combined.map(A[rows]) for rows in blocks]) if len(blocks) > 1 and w.combiner else combined.map(A)
-    return named(output, w)
-
-
-def named(output: Dataset, w: Trained) -> Dataset:
-    return replace(output, made_by=w.name) if isinstance(output, Scores) else output
+    return named(output, w.name)

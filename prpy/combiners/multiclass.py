@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.combiners.members import base_classifier, own_columns, subset
+from prpy.combiners.members import own_columns, subset
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -17,6 +17,7 @@ from prpy.core.feedback import collect
 from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
 from prpy.evaluation.decisions import class_logs, log_posteriors
+from prpy.evaluation.validation import base_classifier
 
 __all__ = ["mclassc"]
 

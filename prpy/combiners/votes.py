@@ -8,13 +8,14 @@ import numpy as np
 
 from prpy.classifiers.tuning import error_weights
 from prpy.combiners.columns import Columns
+from prpy.core.arguments import is_empty
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import Definition, State
 from prpy.core.functions import TrainableFunction, fixed, is_data
 from prpy.core.labels import label_positions
 from prpy.core.mapping import Trained
-from prpy.evaluation.decisions import holds_mappings, is_given, output_rule
+from prpy.evaluation.decisions import holds_mappings, output_rule
 
 __all__ = ["votec", "wvotec"]
 
@@ -74,7 +75,7 @@ class _WeightedVote(TrainableFunction):
             combined = args[1] * self(**options)
             return args[0] * combined if is_data(args[0]) else combined
         u = super().__call__(*args, **options)
-        return weighted_votes(None, u.params["weights"]) if is_given(u.params["weights"]) else u
+        return u if is_empty(u.params["weights"]) else weighted_votes(None, u.params["weights"])
 
 
 def _weighted_vote(train: Any) -> _WeightedVote:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from prpy.core.functions import MappingLike, as_mapping_object, fixed
 from prpy.core.join import horzcat
 from prpy.core.mapping import Fixed, Mapping, Trained, Untrained
 from prpy.core.pruning import pruned
-from prpy.core.scores import Scores
+from prpy.core.scores import named
 
 __all__ = ["parallel", "stacked"]
 
@@ -90,7 +89,7 @@ def _train_sequence(A: Dataset, steps: list[Mapping]) -> Any:
 def _apply_sequence(w: Mapping, A: Any) -> Any:
     for step in w.steps:
         A = step.map(A)
-    return replace(A, made_by=w.name) if isinstance(A, Scores) and isinstance(w, Trained) else A
+    return named(A, w.name) if isinstance(w, Trained) else A
 
 
 def _train_stacked(A: Dataset, members: list[Mapping]) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import is_empty
 from prpy.core.arrays import Array, read_only
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
@@ -122,7 +123,7 @@ def _described(A: Dataset, labels: Any, prior: Any, groups: Any, name: str | Non
     if np.isscalar(labels):
         labels = np.full(len(A), labels)
     if labels is not None:
-        A = A.with_labels(None if isinstance(labels, list) and not labels else labels)
+        A = A.with_labels(None if is_empty(labels) else labels)
     given_prior = A.given_prior if prior is None else checked_prior(prior, A.lablist)
     return replace(A, rows=A.rows.with_groups(groups), given_prior=given_prior, name=name or A.name)
 

@@ -61,6 +61,11 @@ class Scores(Dataset):
         )
 
 
+def named(output: Dataset, name: str) -> Dataset:
+    """A classifier's output under the name of the pipeline or ensemble that gives it."""
+    return changed(output, made_by=name) if isinstance(output, Scores) else output
+
+
 def class_ranks(A: Dataset, user: str) -> tuple[Floats, Array]:
     """Numbers that are highest for the assigned class, and the class of each column."""
     if hasattr(A, "prototypes") or A.featlab is None:

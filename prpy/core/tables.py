@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -53,3 +54,8 @@ class Table:
 
         index = pd.Index(list(self.index), name=self.corner or None)
         return pd.DataFrame([list(row) for row in self.cells], index=index, columns=list(self.columns))
+
+
+def wrapped(notes: Sequence[str]) -> list[str]:
+    """Long notes, broken into lines that fit a terminal."""
+    return [textwrap.fill(note, 110, subsequent_indent="  ") for note in notes]

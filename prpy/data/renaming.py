@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import is_empty
 from prpy.core.arrays import Array
 from prpy.core.composition import sequence
 from prpy.core.construct import as_dataset, prdataset
@@ -43,7 +44,7 @@ def setname(A: Any, name: str | None = None) -> Any:
         return _Name(A)
     if not isinstance(name, str):
         raise TypeError(f"setname needs text for a name, but got {name!r}.")
-    if A is None or (isinstance(A, list) and not A):
+    if is_empty(A):
         return _Name(name)
     if isinstance(A, Mapping | MappingFunction):
         return replace(as_mapping_object(A), given_name=name)

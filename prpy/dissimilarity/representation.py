@@ -17,6 +17,7 @@ from prpy.data.sampling import gendat
 from prpy.dissimilarity.prototypes import selection
 from prpy.dissimilarity.proximity import proxm
 from prpy.dissimilarity.rescaling import disnorm
+from prpy.evaluation.validation import base_classifier
 from prpy.features.scaling import scalem
 
 __all__ = ["fdsc", "kernelc"]
@@ -26,13 +27,6 @@ _SHARE_OF_PROTOTYPES, _MOST_PROTOTYPES = 0.7, 100
 
 def _by_its_steps(w: Trained, A: Dataset) -> NoReturn:
     raise AssertionError("Training gives a sequence, which applies itself.")
-
-
-def _untrained(classf: Any, user: str) -> Untrained:
-    mapping = as_mapping_object(classf, user)
-    if not isinstance(mapping, Untrained):
-        raise TypeError(f"{user} trains its classifier, but {mapping.name} is {mapping.status}; give one like fisherc.")
-    return mapping
 
 
 @trainable(_by_its_steps, takes="objects", gives="scores")
@@ -51,7 +45,9 @@ def kernelc(A: Dataset, kernel: Any = None, classf: Any = None, *, rng: Seed = N
         kernel = proxm * selection(
             min(int(np.ceil(_SHARE_OF_PROTOTYPES * len(A))), _MOST_PROTOTYPES), "random", rng=rng
         )
-    trained: Trained = sequence(as_mapping_object(kernel, "kernelc"), _untrained(classf or fisherc, "kernelc")).map(A)
+    trained: Trained = sequence(
+        as_mapping_object(kernel, "kernelc"), base_classifier(classf or fisherc, "kernelc")
+    ).map(A)
     return trained
 
 
@@ -80,7 +76,7 @@ def fdsc(
     >>> float(S * (T * fdsc(classf=bayesl)) * testc) < 0.1
     True
     """
-    classifier = _untrained(classf or loglc, "fdsc")
+    classifier = base_classifier(classf or loglc, "fdsc")
     before: Mapping = as_mapping_object(featmap or scalem, "fdsc")
     before = before.map(A) if isinstance(before, Untrained) else before
     if r is None or np.ndim(r) == 2:

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from prpy.core.arguments import is_empty
 from prpy.core.arrays import Array, Ints, counted
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
@@ -15,7 +16,7 @@ from prpy.core.labels import encode_labels, label_positions
 from prpy.core.results import Each
 from prpy.core.scores import Scores, class_ranks
 from prpy.core.tables import Table
-from prpy.evaluation.decisions import classified, holds_mappings, is_given, is_reject, winning_columns
+from prpy.evaluation.decisions import classified, holds_mappings, is_reject, winning_columns
 from prpy.evaluation.outcome import Outcome
 from prpy.evaluation.performance import known_classes
 
@@ -85,7 +86,7 @@ def _labels_as_data(*args: Any) -> tuple[Any, ...]:
         return None, None, *args
     if len(args) == 2 and isinstance(args[1], str):
         return first, None, args[1]
-    is_labels = is_given(first) and not holds_mappings(first) and not isinstance(first, Dataset)
+    is_labels = not is_empty(first) and not holds_mappings(first) and not isinstance(first, Dataset)
     if is_labels and len(args) > 1 and not holds_mappings(args[1]):
         return prdataset(np.zeros((max(np.shape(first), default=1), 1)), first), *args[1:]
     return args

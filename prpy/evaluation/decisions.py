@@ -9,6 +9,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from prpy.core.arguments import is_empty
 from prpy.core.arrays import Array, Floats, Ints, Mask, log_sum_exp
 from prpy.core.dataset import Dataset
 from prpy.core.definition import Definition, Traits
@@ -35,13 +36,9 @@ def classified(A: Dataset, w: Any, user: str) -> Dataset:
 
 def classifier_optional(*args: Any) -> tuple[Any, ...]:
     """For `f(A, w, ...)` that PRTools also calls as `f(A * w, ...)`: the arguments with a slot for w."""
-    has_slot = bool(args) and (is_data(args[0]) or not is_given(args[0]))
+    has_slot = bool(args) and (is_data(args[0]) or is_empty(args[0]))
     data, rest = (args[0], args[1:]) if has_slot else (None, args)
-    return (data, None, *rest) if rest and is_given(rest[0]) and not holds_mappings(rest[0]) else args
-
-
-def is_given(argument: Any) -> bool:
-    return argument is not None and not (isinstance(argument, list) and not argument)
+    return (data, None, *rest) if rest and not is_empty(rest[0]) and not holds_mappings(rest[0]) else args
 
 
 def holds_mappings(value: Any) -> bool:

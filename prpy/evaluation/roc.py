@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.arguments import is_empty
 from prpy.core.arrays import Floats, Ints, Mask, preview
 from prpy.core.curves import Curve, Curves
 from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.labels import label_positions
 from prpy.core.scores import Scores, log_scores
-from prpy.evaluation.decisions import class_logs, classified, classifier_optional, is_given, log_odds
+from prpy.evaluation.decisions import class_logs, classified, classifier_optional, log_odds
 
 __all__ = ["prroc", "roc"]
 
@@ -83,7 +84,7 @@ def outputs_of(A: Any, w: Any, user: str) -> list[Dataset]:
 
 
 def _class_and_points(*args: Any) -> tuple[Any, ...]:
-    return (args[0], None, None, args[2]) if len(args) == 3 and not is_given(args[1]) else classifier_optional(*args)
+    return (args[0], None, None, args[2]) if len(args) == 3 and is_empty(args[1]) else classifier_optional(*args)
 
 
 @fixed(takes="scores", gives="result", lists="whole", older_form=_class_and_points)

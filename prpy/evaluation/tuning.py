@@ -24,7 +24,7 @@ from prpy.evaluation.crossvalidation import repeated_folds
 from prpy.evaluation.decisions import is_reject
 from prpy.evaluation.judging import judged
 from prpy.evaluation.performance import testc
-from prpy.evaluation.validation import held_out_outputs, prepared, untrained_list
+from prpy.evaluation.validation import base_classifier, held_out_outputs, prepared
 
 __all__ = ["regoptc"]
 
@@ -189,7 +189,7 @@ def regoptc(
     """
     if isinstance(classf, str):
         raise TypeError(f"regoptc takes the mapping itself and bounds by name: regoptc(A, {classf}, {{name: bounds}}).")
-    (u,) = untrained_list([classf], "regoptc")
+    u = base_classifier(classf, "regoptc")
     repeats = checked_repeats(repeats)
     parameters, A = _parameters(u, ranges), prepared(A, [u], "regoptc")
     if not A.class_sizes.any() and A.targets is None and testfun is None:

@@ -39,6 +39,10 @@ def untrained_list(classifiers: Any, user: str) -> list[Mapping]:
     return mappings
 
 
+def base_classifier(classf: Any, user: str) -> Mapping:
+    return untrained_list([classf], user)[0]
+
+
 def prepared(A: Dataset, mappings: Sequence[Mapping], user: str) -> Dataset:
     """A as dissimilarities if a mapping treats it so, since only then can a split drop held-out prototypes."""
     return as_dissimilarities(A, user) if any(map(needs_dissimilarities, mappings)) else A

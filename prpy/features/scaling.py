@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from prpy.classifiers.covariance import class_means
+from prpy.classifiers.covariance import centred, class_means
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -53,10 +53,8 @@ def scalem(A: Dataset, type: str = "c-mean") -> State:
         shift = X.min(axis=0)
         scale = X.max(axis=0) - shift
     elif type in ("mean", "variance"):
-        deviations = X - X[0]  # exactly zero in a constant feature
-        mean = deviations.mean(axis=0)
-        deviations -= mean
-        shift, scale = mean + X[0], np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / max(1, len(X) - 1))
+        shift, deviations = centred(X)
+        scale = np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / max(1, len(X) - 1))
     else:
         A = with_classes(A)
         means, deviations = class_means(A)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.covariance import log_normal_densities, regularised, whitening
+from prpy.classifiers.covariance import centred, log_normal_densities, regularised, whitening
 from prpy.classifiers.kernel_sums import log_kernel_means, most_likely_width
 from prpy.classifiers.neighbour_search import SquaredEuclidean, Units
 from prpy.classifiers.neighbours import among_themselves
@@ -35,9 +35,7 @@ def _mahalanobis(learned: State, X: Floats) -> Floats:
 
 def _normal(X: Floats, r: float) -> tuple[State, Floats]:
     """The model, and its covariance before regularisation."""
-    deviations = X - X[0]  # exactly zero in a constant feature
-    shift = np.ones(len(X)) @ deviations / len(X)
-    deviations -= shift
+    mean, deviations = centred(X)
     plain = deviations.T @ deviations / (len(X) - 1)
     covariance = regularised(plain, 0, r, None, "gauss_dd")
     whitener = whitening(covariance)[0]
@@ -45,7 +43,7 @@ def _normal(X: Floats, r: float) -> tuple[State, Floats]:
     if whitener.shape[1] < X.shape[1]:
         remedy = "give a larger r, such as 0.001" if plain.any() else "they are all equal, so add others, or use knndd"
         raise ValueError(f"gauss_dd finds that the targets do not vary in every direction; {remedy}.")
-    return {"mean": X[0] + shift, "covariance": covariance, "whitener": whitener}, plain
+    return {"mean": mean, "covariance": covariance, "whitener": whitener}, plain
 
 
 def _on_filled_columns(X: Floats, r: float) -> State:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
+from prpy.core.arguments import is_empty
 from prpy.core.curves import Curves
 from prpy.core.results import Result
-from prpy.evaluation.decisions import is_given
 from prpy.plots.axes import current_axes, legend_entry, literal
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def plote(result: Any = None, *styles: Any, ax: Axes | None = None, **options: A
     2
     """
     is_style = isinstance(result, str)
-    if is_style or not is_given(result):  # e * plote('nolegend')
+    if is_style or is_empty(result):  # e * plote('nolegend')
         styles = (result, *styles) if is_style else styles
         return _after_a_result(lambda later: plote(later, *styles, ax=ax, **options))
     results = _flattened(result)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ import scipy
 
 from prpy.core.arrays import Floats, Ints, counted, preview
 from prpy.core.results import Result
-from prpy.core.tables import Table
+from prpy.core.tables import Table, wrapped
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,7 +59,7 @@ class AsymmetryStudy(Result):
             f"Error ± standard deviation of {self.classifier} over {splits} "
             f"into {train} training and {test} test objects"
         )
-        notes = [textwrap.fill(note, 110, subsequent_indent="  ") for note in self._advice()]
+        notes = wrapped(self._advice())
         return Table(title, self.sizes, [f"{selector} {space}" for space, selector in keys], cells, notes, "prototypes")
 
     def to_frame(self) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +12,9 @@ from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
 from prpy.core.randomness import Seed, draw_seeds, own_stream
 from prpy.core.results import Result
-from prpy.core.tables import Table
+from prpy.core.tables import Table, wrapped
 from prpy.studies.disagreements import Disagreement, disagreement
-from prpy.studies.problems import named_problems, training_and_test
+from prpy.studies.problems import standard_problem, training_and_test
 from prpy.studies.space import ProblemSpace, chosen_space
 
 __all__ = ["characterize"]
@@ -79,7 +78,7 @@ class Characterization(Result):
             f"{name} is at distance {distance:.2f}; best there: {', '.join(best) or 'unknown'}."
             for (name, best), distance in zip(self.best_on_nearest.items(), np.sort(self.distances), strict=False)
         ]
-        notes += [textwrap.fill(caution, 110, subsequent_indent="  ") for caution in self.cautions]
+        notes += wrapped(self.cautions)
         return Table(title, [own, *self.nearest], self.names, cells, notes, "classifier")
 
 
@@ -98,7 +97,7 @@ def characterize(
     """
     space = chosen_space(space, "characterize")
     if isinstance(A, str):
-        A = named_problems(A)[A]
+        A = standard_problem(A)
     with own_stream(draw_seeds(rng, 1)[0]):
         T, S = training_and_test(A if test is None else (A, test))
         result = disagreement(T, space.panel, S, space.folds, n_jobs=n_jobs)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from prpy.core.arrays import Floats, preview
 from prpy.core.randomness import Seed
 from prpy.core.results import Result
-from prpy.core.tables import Table
+from prpy.core.tables import Table, wrapped
 from prpy.studies.disagreements import as_panel
 from prpy.studies.space import ProblemSpace, problem_space
 
@@ -94,9 +93,8 @@ class Novelty(Result):
             f"It is the most accurate on: {', '.join(self.most_accurate) or 'none'}.",
             f"It newly tells apart: {preview([f'{a} from {b}' for a, b in self.tells_apart], 5) or 'none'}.",
         ]
-        wrapped = [textwrap.fill(note, 110, subsequent_indent="  ") for note in notes]
         cells = list(zip(*columns.values(), strict=True))
-        return Table(f"Novelty of {name}", list(columns), self.space.names, cells, wrapped, "problem")
+        return Table(f"Novelty of {name}", list(columns), self.space.names, cells, wrapped(notes), "problem")
 
 
 def classifier_novelty(
