@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from prpy import DisDataset, PrpyWarning, prload
+from prpy.io import regular_tables
 
 X = [[1.5, -2.25, 1200.0], [3.0, 0.5, 7.0], [0.125, 4.0, 30.0], [2.0, 1.0, 9.5]]
 LABELS = ["café", "thé vert", "café", "thé vert"]
@@ -19,8 +20,13 @@ SYMMETRIC = np.tril(M) + np.tril(M).T
 MATRIX_ROWS = [["", *CITIES], *([city, *map(str, row)] for city, row in zip(CITIES, M, strict=True))]
 
 
-@pytest.fixture
-def load(tmp_path):
+@pytest.fixture(params=["short", "long"])
+def load(tmp_path, request, monkeypatch):
+    """Every file is also read as a long one is: by pandas, in pieces."""
+    if request.param == "long":
+        monkeypatch.setattr(regular_tables, "_SHORTEST", 1)
+        monkeypatch.setattr(regular_tables, "_SHORTEST_PIECE", 1)
+
     def load(text, **options):
         path = tmp_path / "data.csv"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
@@ -313,7 +319,23 @@ def test_a_fault_far_down_is_found(load, cell, message):
         load("1,5;2;a.b\n" * 99 + f"{cell};2;c\n" + "1,5;2;a.b\n" * 9)
 
 
-def test_text_is_not_touched_when_numbers_are_respelled(load):
+@pytest.mark.parametrize("delimiter", [",", " "])
+@pytest.mark.parametrize("row", ["1,2,3", "a,2,3", "1,2,a", '"a,b",2,3'])
+@pytest.mark.parametrize("line", [40, 51, 100])
+def test_a_short_row_far_down_is_not_filled_up(load, delimiter, row, line):
+    rows = [row] * 100
+    rows[line - 1] = row.rpartition(",")[0]
+    with pytest.raises(ValueError, match=f"line {line} has 2 cells"):
+        load("\n".join(rows).replace(",", delimiter), delimiter=delimiter)
+
+
+def test_line_breaks_in_quoted_cells(load):
+    labels = ["a\n1,b\n2,c", "d"] * 25 + ["a\n1,b\n2,c"]
+    A = load(written([["two\nlines", "c"], *enumerate(labels)]))
+    assert A.labels.tolist() == labels and A.data[:, 0].tolist() == list(range(51))
+
+
+def test_text_is_not_taken_for_missing_numbers(load):
     A = load("x;y;c\n1,5;2;-\n?;3;a.b,c\n4;;null\n")
     assert A.labels.tolist() == ["-", "a.b,c", "null"] and np.isnan(A.data).sum() == 2
 

@@ -15,15 +15,29 @@ NO_LABELS = np.arange(0)
 
 def encode_labels(labels: Any, count: int, what: str = "labels") -> tuple[Ints, Array]:
     """The position of each label in the sorted label list, and that list."""
-    nlab = np.full(count, -1)
     if labels is None:
-        return nlab, NO_LABELS
+        return np.full(count, -1), NO_LABELS
     values = _as_vector(labels)
     if values.shape != (count,):
         raise ValueError(f"Expected {count} {what} in a flat list, but got shape {values.shape}; give one for each.")
-    present = _is_present(values)
-    lablist, nlab[present] = np.unique(_of_one_type(values[present], what), return_inverse=True)
-    return nlab, lablist
+    distinct, which = _distinct(values)
+    if distinct.dtype.kind in "iU":
+        return which, _of_one_type(distinct, what)
+    present, nlab = _is_present(distinct), np.full(len(distinct), -1)
+    lablist, nlab[present] = np.unique(_of_one_type(distinct[present], what), return_inverse=True)
+    return nlab[which], lablist
+
+
+def _distinct(values: Array) -> tuple[Array, Ints]:
+    """Fewer values to look at, and which of them each one is. An array of one type gets them sorted."""
+    if values.dtype.kind in "iUf":
+        distinct = np.unique(values)
+        return distinct, distinct.searchsorted(values)
+    items = values.tolist()
+    if values.dtype != object or not set(map(type, items)) <= {str, int, type(None)}:
+        return values, np.arange(len(values))
+    position = {item: i for i, item in enumerate(set(items))}
+    return np.array(list(position), object), np.fromiter(map(position.get, items), np.int64, len(items))
 
 
 def _as_vector(labels: Any) -> Array:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from prpy.core.arrays import Floats, counted
 from prpy.io.guards import FileFault
+from prpy.io.layout import lines_of
 from prpy.io.regular_tables import regular_columns
 from prpy.io.sheet import Sheet
 
@@ -16,14 +16,15 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNOREC
 _CELL = re.compile(rf"(?:^|[,\t])\s*((?:\d+\s+)?(?:{_QUOTED})|[^,\t%]*)[ ]*(?:%.*)?")
 
 
-def is_arff(lines: list[str]) -> bool:
-    first = next((line for line in map(str.strip, lines) if line and not line.startswith("%")), "")
+def is_arff(text: str) -> bool:
+    first = next((line for line in map(str.strip, lines_of(text)) if line and not line.startswith("%")), "")
     return first.lower().startswith("@relation")
 
 
-def read_arff(lines: list[str]) -> tuple[Sheet, int | None]:
+def read_arff(text: str) -> tuple[Sheet, int | None]:
     """The sheet, and the position of the class, which by Weka's custom is a nominal attribute that comes last."""
-    content = [(number, line) for number, line in enumerate(map(str.strip, lines), 1) if line and line[0] != "%"]
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    content = [(number, line) for number, line in lines if line and line[0] != "%"]
     start = next((i + 1 for i, (_, line) in enumerate(content) if line.lower().startswith("@data")), len(content))
     attributes = [found.groups() for _, line in content[:start] if (found := _ATTRIBUTE.match(line))]
     if start == len(content) or not attributes:
@@ -37,10 +38,10 @@ def read_arff(lines: list[str]) -> tuple[Sheet, int | None]:
 
 
 def _columns(rows: list[tuple[int, str]], defaults: list[str], numeric: set[int]) -> Sequence[Floats | Sequence[str]]:
-    lines = [line for _, line in rows]
-    if not any(map("".join(lines).__contains__, "'\"%{")):
-        with suppress(ValueError):
-            return regular_columns(lines, ",", ".", len(defaults), numeric)
+    text = "\n".join(line for _, line in rows)
+    is_plain = not any(sign in text for sign in "'\"%{")
+    if is_plain and (columns := regular_columns(text, 0, ",", ".", len(defaults), numeric)):
+        return columns
     return list(zip(*(_row(line, number, defaults) for number, line in rows), strict=True))
 
 

@@ -77,7 +77,7 @@ def labels_in(cells: Sequence[str]) -> list[Any]:
     # 1 and 1.0 are one class, but 01 and 1, or 1.10 and 1.1, are codes.
     merges = len(set(numbers.values())) < len({without_zero_decimals(cell).lstrip("+") for cell in present})
     meaning = {cell: name_in(cell) for cell in present} if None in numbers.values() or merges else numbers
-    return [meaning.get(cell) for cell in cells]
+    return list(map(meaning.get, cells))
 
 
 def without_zero_decimals(cell: str) -> str:
@@ -94,7 +94,7 @@ def _exact_number(cell: str) -> float | None:
 
 def name_in(cell: str) -> str:
     """The text of a cell, without the apostrophes of `protected`."""
-    texts = [text for text in (cell[1:], cell[1:-1]) if cell.startswith("'") and protected(text) == cell]
+    texts = [text for text in (cell[1:], cell[1:-1]) if protected(text) == cell] if cell.startswith("'") else []
     return texts[0] if texts else unicodedata.normalize("NFC", cell)
 
 

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice
 
 import numpy as np
 
 from prpy.core.arrays import Floats, counted
 from prpy.io.cells import LABEL, decimal_mark, is_word
 from prpy.io.guards import FileFault
-from prpy.io.layout import Row, find_delimiter, find_header, numeric_columns, rows_of
+from prpy.io.layout import Row, find_delimiter, find_header, line_start, lines_of, numeric_columns, rows_of
 from prpy.io.regular_tables import regular_columns
 from prpy.io.roles import Roles
 from prpy.io.sheet import Sheet
@@ -54,32 +53,37 @@ class Delimited:
     def _skipped(self) -> Sequence[int]:
         return range(1, self.skip + 1) if isinstance(self.skip, int | np.integer) else self.skip
 
-    def read(self, lines: list[str], roles: Roles, matrix: bool) -> Sheet:
-        for line in takewhile(len(lines).__ge__, sorted(self._skipped)):
-            lines[line - 1] = ""
-        sample = list(islice(filter(str.strip, lines), _HEAD_ROWS))
+    def _without_skipped(self, text: str) -> str:
+        """Blank lines take their place, so that the others keep their numbers."""
+        skipped = set(self._skipped)
+        lines = text.split("\n", max(skipped, default=0))
+        return "\n".join("" if number in skipped else line for number, line in enumerate(lines, 1))
+
+    def read(self, text: str, roles: Roles, matrix: bool) -> Sheet:
+        text = self._without_skipped(text)
+        sample = list(islice(filter(str.strip, lines_of(text)), _HEAD_ROWS))
         delimiter = self.delimiter or find_delimiter(sample[len(sample) // 2 :][-4:])
-        head = list(islice(rows_of(lines, delimiter), _HEAD_ROWS))
+        head = list(islice(rows_of(text, delimiter), _HEAD_ROWS))
         header, first = find_header(head, self.header, {LABEL, *roles.names}, matrix) if head else (None, 0)
         if first == len(head):
             raise FileFault("it has no rows of data. Check that it was saved whole.")
         head, start = head[first:], head[first].line - 1
         width = max(len(row.cells) for row in head)
         if matrix and len(head[0].cells) < width:  # a triangle
-            width = max(len(row.cells) for row in rows_of(lines, delimiter, start))
+            width = max(len(row.cells) for row in rows_of(text, delimiter, start))
         names = header and _names(header, head, width, delimiter, matrix)
         columns: Sequence[Floats | Sequence[str]] | None = None
         decimal = self.decimal
         if names is None or len(names) == width:
             numeric = set(numeric_columns(head)) - roles.as_text(names, width, matrix)
             mark = decimal or decimal_mark(c for row in head for j, c in enumerate(row.cells) if j in numeric)[0]
-            with suppress(ValueError):
-                columns = regular_columns(lines[start:], delimiter, mark or _usual_mark(delimiter), width, numeric)
-                decimal = mark
+            offset = line_start(text, start)
+            columns = regular_columns(text, offset, delimiter, mark or _usual_mark(delimiter), width, numeric)
+            decimal = decimal if columns is None else mark
         if columns is None:
-            columns = _any_columns(list(rows_of(lines, delimiter, start)), names, matrix)
+            columns = _any_columns(list(rows_of(text, delimiter, start)), names, matrix)
             names = names and names + [""] * (len(columns) - len(names))
-        line_of = partial(_line_of, lines, delimiter, start)
+        line_of = partial(_line_of, text, delimiter, start)
         return Sheet(names, columns, line_of, decimal, point_may_group=not _usual_mark(delimiter))
 
 
@@ -98,8 +102,8 @@ def _names(header: Row, head: list[Row], width: int, delimiter: str, matrix: boo
     return [""] * is_short + cells
 
 
-def _line_of(lines: list[str], delimiter: str, start: int, row: int) -> int:
-    return next(islice(rows_of(lines, delimiter, start), row, None)).line
+def _line_of(text: str, delimiter: str, start: int, row: int) -> int:
+    return next(islice(rows_of(text, delimiter, start), row, None)).line
 
 
 def _any_columns(rows: list[Row], names: list[str] | None, matrix: bool) -> list[Sequence[str]]:
@@ -111,6 +115,8 @@ def _any_columns(rows: list[Row], names: list[str] | None, matrix: bool) -> list
         return list(zip(*padded, strict=True))
     width = max(lengths) if matrix and steps == {1} else _common_width(rows, names, matrix)
     width = max(width, len(names or ()))
+    if set(lengths) == {width}:
+        return list(zip(*(row.cells for row in rows), strict=True))
     return list(zip(*(row.cells[:width] + [""] * (width - len(row.cells)) for row in rows), strict=True))
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from prpy.io.cells import is_number, is_word, numbers_among
@@ -12,6 +14,8 @@ from prpy.io.guards import FileFault
 from prpy.io.odd_rows import names_by_numbers
 
 _DELIMITERS = "\t;|,"  # where two explain a line equally well, the earlier one wins
+_LINE = re.compile(r".*\n|.+")
+_END = "\0"  # which no text that gets here holds
 
 
 class Row(NamedTuple):
@@ -20,26 +24,35 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def rows_of(lines: Sequence[str], delimiter: str, start: int = 0) -> Iterator[Row]:
-    """The rows from `lines[start]` on, without blank ones. A space as the delimiter stands for any run of blanks."""
-    blanks = delimiter == " "
-    texts = (line.replace("\t", " ").strip() if blanks else line for line in lines[start:])
-    reader = csv.reader((text + "\n" for text in texts), delimiter=delimiter, skipinitialspace=True)
+def lines_of(text: str) -> Iterator[str]:
+    """One by one, as the first few often do."""
+    return (line[0].removesuffix("\n") for line in _LINE.finditer(text))
+
+
+def line_start(text: str, skipped: int) -> int:
+    """Where the text goes on after so many lines."""
+    return sum(len(line) + 1 for line in islice(lines_of(text), skipped))
+
+
+def rows_of(text: str, delimiter: str, start: int = 0) -> Iterator[Row]:
+    """The rows after `start` lines, without blank ones. A space as the delimiter stands for any run of blanks."""
+    lines: Iterator[str] = islice(lines_of(text), start, None)
+    if delimiter == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader = csv.reader(chain((line + "\n" for line in lines), [_END]), delimiter=delimiter, skipinitialspace=True)
     line = start + 1
     try:
         for cells in reader:
-            if cells and cells[-1].endswith("\n") and start + reader.line_num == len(lines):
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
                 raise csv.Error("the file ends inside it")
             cells = list(map(str.strip, cells))
-            if any(cells) and not _is_comment(cells):
+            if any(cells[1:]) or (any(cells) and not cells[0].startswith("# ")):  # not blank, nor a comment
                 yield Row(line, cells)
             line = start + reader.line_num + 1
     except csv.Error as error:
         raise FileFault(f"a cell in line {line} opens with a quote that never closes ({error}). Close it.") from None
-
-
-def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("# ") and not any(cells[1:])
 
 
 def find_delimiter(lines: Sequence[str]) -> str:

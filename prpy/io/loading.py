@@ -91,7 +91,7 @@ def prload(
             variables = read_matlab(file, wanted)
         else:
             roles = Roles(labels, groups, ignore)
-            return as_kind(_from_text(_lines(file, encoding), layout, roles, given), kind)
+            return as_kind(_from_text(_text(file, encoding), layout, roles, given), kind)
         _accept(given, "variable", "labels", "groups", "kind")
         return as_kind(Variables(variables).dataset(variable, labels, groups), kind)
     except FileFault as fault:
@@ -103,7 +103,7 @@ def _accept(given: set[str], *accepted: str) -> None:
         raise FileFault(f"{name}= does not apply to this kind of file, which takes {'=, '.join(accepted)}=.")
 
 
-def _lines(file: Path, encoding: str | None) -> list[str]:
+def _text(file: Path, encoding: str | None) -> str:
     require_memory(4 * file.stat().st_size, f"Reading {file}", "Convert it to .npy, which prload memory-maps.")
     try:
         text = file.read_text(encoding or "utf-8").removeprefix("\ufeff")
@@ -118,15 +118,15 @@ def _lines(file: Path, encoding: str | None) -> list[str]:
         raise FileFault(f"it is {_FOREIGN_NAMES[foreign.lastindex or 0]}. {_KNOWN_FORMS}.")
     if text.startswith("# Created by Octave"):
         raise FileFault("it is in Octave's own text format. Save it there with save -v7.")
-    return text.split("\n")
+    return text
 
 
-def _from_text(lines: list[str], layout: Delimited, roles: Roles, given: set[str]) -> Dataset:
+def _from_text(text: str, layout: Delimited, roles: Roles, given: set[str]) -> Dataset:
     accepted, matrix = ("labels", "groups", "kind", "ignore", "encoding"), "kind" in given
-    if not is_arff(lines):
+    if not is_arff(text):
         _accept(given, *accepted, *vars(layout))
-        return roles.dataset(layout.read(lines, roles, matrix), matrix, layout.lists_lines)
+        return roles.dataset(layout.read(text, roles, matrix), matrix, layout.lists_lines)
     _accept(given, *accepted)
-    sheet, last = read_arff(lines)
+    sheet, last = read_arff(text)
     is_free = roles.labels is None and last not in roles.taken(sheet.names, len(sheet.columns))
     return (replace(roles, labels=last) if is_free else roles).dataset(sheet, matrix)

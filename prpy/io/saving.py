@@ -6,6 +6,7 @@ import csv
 import os
 import shutil
 import tempfile
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -86,7 +87,7 @@ def _write_table(path: Path, A: Dataset) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix == ".tsv" else ",")
         writer.writerow([*described, *[TARGET] * targets.shape[1], *names])
-        texts = zip(*(map(_cell, column) for column in described.values()), strict=True)
+        texts = zip(*(map(cache(_cell), column) for column in described.values()), strict=True)
         for rows in row_blocks(len(A), A.shape[1], 1 << 16):
             numbers = np.hstack([targets[rows], A[rows].data]).tolist()
             writer.writerows([*next(texts), *row] for row in numbers)
