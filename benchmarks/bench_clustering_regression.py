@@ -21,7 +21,7 @@ def same_clusters(ours, theirs):
 def k_means(rng, objects, features, k):
     """All start from the same means, or the luck of the start would decide."""
     X, _ = classes(rng, objects, features, k, 5)
-    first = cdist(X, X[:k]).argmin(axis=1)
+    A, first = prdataset(X), cdist(X, X[:k]).argmin(axis=1)
 
     def means():
         members = first == np.arange(k)[:, None]
@@ -33,7 +33,7 @@ def k_means(rng, objects, features, k):
     steps = sklearn().n_iter_  # SciPy has no test for convergence
     peers = {"scikit-learn": lambda: sklearn().labels_, "SciPy": lambda: kmeans2(X, means(), steps, minit="matrix")[1]}
     name = f"prkmeans, {objects:,} × {features}, {k} clusters"
-    yield Case(name, lambda: +(X * prkmeans(k, 300, first)), peers, same_clusters)
+    yield Case(name, lambda: +(A * prkmeans(k, 300, first)), peers, same_clusters)
 
 
 def hierarchy(rng, objects, kind):
@@ -58,11 +58,11 @@ class LeastSquares:
 
 def regression(name, u, peers, X, y, Z):
     size, agree = f"{len(X):,} × {X.shape[1]}", close(1e-3)
+    A, S = gendatr(X, y), prdataset(Z)
     if len(X) <= 100:
         both = {peer: lambda model=model: model.fit(X, y).predict(Z) for peer, model in peers.items()}
-        yield Case(f"{name}, train and test, {size}", lambda: (Z * (gendatr(X, y) * u))[:, 0], both, agree)
+        yield Case(f"{name}, train and test, {size}", lambda: (S * (A * u)).data[:, 0], both, agree)
         return
-    A, S = gendatr(X, y), prdataset(Z)
     fits = {peer: lambda model=model: model.fit(X, y) for peer, model in peers.items()}
     yield Case(f"{name}, train, {size}", lambda: A * u, fits, lambda w, model: agree((Z * w)[:, 0], model.predict(Z)))
     w, fitted = A * u, {peer: fit() for peer, fit in fits.items()}

@@ -89,8 +89,8 @@ def sklearn_svdd(X, sigma):
     return lambda Z: model.predict(Z) > 0
 
 
-def accepted(Z, w):
-    return prdataset(Z) * w * labeld == "target"
+def accepted(S, w):
+    return S * w * labeld == "target"
 
 
 def nested(ours, theirs):
@@ -100,18 +100,20 @@ def nested(ours, theirs):
 
 def model_cases(name, u, peer, X, Z, size):
     agree = same_labels(0.8 if len(X) <= 100 else 0.9)  # thresholds and random starts differ
+    T = disdataset(X) if name == "dknndd" else prdataset(X)
+    S = disdataset(Z, prototypes=T) if name == "dknndd" else prdataset(Z)
     if len(X) <= 100:
         agree = nested if name == "svdd" else agree
         peers = {"scikit-learn": lambda: peer(X)(Z)}
-        yield Case(f"{name}, train and test, {size}", lambda: accepted(Z, X * u), peers, agree, 2)
+        yield Case(f"{name}, train and test, {size}", lambda: accepted(S, T * u), peers, agree, 2)
         return
 
     def same_decisions(w, theirs):
-        return agree(accepted(Z[:1000], w), theirs(Z[:1000]))
+        return agree(accepted(S[:1000], w), theirs(Z[:1000]))
 
-    yield Case(f"{name}, train, {size}", lambda: X * u, {"scikit-learn": lambda: peer(X)}, same_decisions)
-    w, theirs = X * u, peer(X)
-    yield Case(f"{name}, apply, {size}", lambda: accepted(Z, w), {"scikit-learn": lambda: theirs(Z)}, agree)
+    yield Case(f"{name}, train, {size}", lambda: T * u, {"scikit-learn": lambda: peer(X)}, same_decisions)
+    w, theirs = T * u, peer(X)
+    yield Case(f"{name}, apply, {size}", lambda: accepted(S, w), {"scikit-learn": lambda: theirs(Z)}, agree)
 
 
 def models(rng, objects, features):

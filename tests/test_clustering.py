@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import dendrogram, linkage
+from scipy.cluster.hierarchy import cut_tree, dendrogram, linkage
 from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from support import asymmetric
@@ -85,6 +85,14 @@ def test_hclust_agrees_with_scikit_learn(rng, kind):
 def test_hclust_gives_exactly_k_clusters_when_levels_tie():
     tree = hclust(1 - np.eye(7))
     assert [len(set(tree.cut(k))) for k in range(1, 8)] == list(range(1, 8))
+
+
+@pytest.mark.parametrize("kind", ["single", "complete"])
+def test_every_cut_of_a_chain_is_numbered_in_order_of_appearance(rng, kind):
+    points = rng.permutation(1.5 ** np.arange(33))
+    tree = hclust(np.sqrt(distm(prdataset(points))), kind)
+    for k in range(1, 34):
+        assert np.array_equal(+tree.cut(k), cut_tree(+tree, k)[:, 0] + 1)
 
 
 def test_hclust_refuses_an_asymmetric_matrix():

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import cdist, directed_hausdorff
 from scipy.stats import entropy
 
-from prpy import prdataset, proxm, selection
+from prpy import distm, prdataset, proxm, selection
 
 
 def matrix(objects, *args, **options):
@@ -133,6 +133,15 @@ def test_minkowski_and_polynomial_for_any_shape(shape, p, rng):
     X, Y = (rng.normal(size=(n, shape[2])) for n in shape[:2])
     np.testing.assert_allclose(X * proxm(Y, "m", p), cdist(X, Y, "minkowski", p=p))
     np.testing.assert_allclose(X * proxm(Y, "p", p + 2), (X @ Y.T + 1) ** (p + 2))
+
+
+@pytest.mark.parametrize("features", [1, 5, 12, 13, 40])
+@pytest.mark.parametrize("count", [1, 6, 301])
+def test_squared_distances_keep_their_digits_beside_an_outlier(features, count, rng):
+    X = rng.normal(size=(count, features)) + 1e6
+    Y = np.vstack([X + 1e-4 * rng.normal(size=X.shape), X, X[:1] * 1e3])
+    for first, second in [(X, Y), (Y, np.asfortranarray(X))]:
+        np.testing.assert_allclose(distm(first, second), cdist(first, second, "sqeuclidean"), rtol=1e-9)
 
 
 @pytest.mark.parametrize("metric", ["seuclidean", "mahalanobis"])

@@ -45,6 +45,36 @@ def test_linearr_is_free_of_units_and_takes_dependent_features(rng):
     assert w.weights[1] == pytest.approx(w.weights[3]) and w.weights[4] == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.parametrize("shape", [(5, 6), (12, 12), (12, 20), (14, 12), (40, 60)])
+@pytest.mark.parametrize("copies", [0, 3])
+@pytest.mark.parametrize("offset", [0, 1e4])
+def test_too_few_objects_give_the_shortest_weights(rng, shape, copies, offset):
+    X, y = rng.normal(size=shape), rng.normal(size=shape[0])
+    X[:copies] = X[-1]
+    inverse = np.linalg.pinv(X - X.mean(axis=0), 1e-10)
+    for u in (linearr, ridger(0), lassor(0), *[ridger(1e-13)] * (not copies)):
+        np.testing.assert_allclose((gendatr(X + offset, y) * u).weights, inverse @ y, atol=1e-6)
+    signs = np.where(np.arange(len(X)) % 2, -1, 1)
+    found, wanted = fisherc(prdataset(X + offset, -signs)).weights[:, 0], inverse @ signs
+    np.testing.assert_allclose(found / np.linalg.norm(found), wanted / np.linalg.norm(wanted), atol=1e-6)
+
+
+def test_too_few_objects_are_fitted_exactly_in_any_units(rng):
+    X, y = rng.normal(size=(8, 10)) * np.logspace(-8, 8, 10), rng.normal(size=8)
+    np.testing.assert_allclose((X * linearr(gendatr(X, y))).ravel(), y, atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_lassor_meets_the_conditions_of_its_optimum(seed):
+    rng = np.random.default_rng(seed)
+    X, y = problem(rng, rng.choice([10, 40, 200], 2))
+    X[:, -1], X[:, -2], reg = X[:, 0], X[:, 1] + 0.01 * X[:, -2], 10.0 ** rng.integers(-3, 3)
+    w = lassor(gendatr(X, y), reg)
+    pulls = (y - (X * w).ravel()) @ X / (reg * np.abs(w.weights).sum())
+    assert np.abs(pulls).max() < 1 + 1e-5
+    np.testing.assert_allclose(pulls[w.weights != 0], np.sign(w.weights[w.weights != 0]), atol=1e-5)
+
+
 @pytest.mark.parametrize("degree", [3, 6])
 def test_polynomials_of_years_are_accurate(rng, degree):
     years, y = np.arange(1990.0, 2030), rng.normal(size=40)

@@ -145,10 +145,10 @@ def test_libsvc_trains_the_pairwise_machines_of_libsvm():
 
 
 def test_coupling_recovers_posteriors_from_their_pairwise_odds(rng):
-    from prpy.classifiers.support_vectors import _coupled
+    from prpy.classifiers.pairwise_kernels import coupled
 
     logs, (first, second) = np.log(rng.dirichlet(np.ones(4), 10)), np.triu_indices(4, 1)
-    np.testing.assert_allclose(_coupled(logs[:, first] - logs[:, second], 4), logs, atol=1e-8)
+    np.testing.assert_allclose(coupled(logs[:, first] - logs[:, second], 4), logs, atol=1e-8)
 
 
 @pytest.mark.parametrize("name", ["sonar", "ionosphere"])

@@ -36,3 +36,9 @@ def test_dask_cluster():
             distributed = numbers(-1)
         assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
     assert np.array_equal(distributed, numbers(None))
+
+
+def test_trees_that_are_bagged_in_threads_are_those_of_a_serial_run():
+    A = gendatd(600, 10, rng=0)
+    threads, serial = (A * (A * baggingc(dtc(nfeat=2), 6, rng=0, n_jobs=n_jobs)) for n_jobs in (None, 1))
+    assert np.array_equal(threads, serial)

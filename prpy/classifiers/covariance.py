@@ -16,14 +16,14 @@ _SINGULAR = 1e-11
 PERFECT = 1e-12
 
 
-def centred(X: Floats, out: Floats | None = None) -> tuple[Floats, Floats]:
+def centred(X: Floats) -> tuple[Floats, Floats]:
     """The mean, and X without it: exactly zero in a constant feature."""
     mean = np.ones(len(X)) @ X / len(X)
     # A sum loses the digits of a feature that hardly varies; its differences keep them.
     delicate = np.abs(mean - X[0]) <= 1e-6 * np.abs(mean)
-    if delicate.any():
+    if np.count_nonzero(delicate):
         mean[delicate] = X[0, delicate] + (X[:, delicate] - X[0, delicate]).mean(axis=0)
-    return mean, np.subtract(X, mean, out=out)
+    return mean, X - mean
 
 
 def feature_scales(X: Floats, if_constant: float | Floats = 1.0) -> Floats:
@@ -40,21 +40,21 @@ def _class_sums(A: Dataset, X: Floats) -> Floats:
     return np.asarray(scipy.sparse.csc_array((np.ones(len(A)), A.nlab, np.arange(len(A) + 1)), (classes, len(A))) @ X)
 
 
-def class_means(A: Dataset) -> tuple[Floats, Floats]:
-    """The mean of each class of a labelled set, and each object minus its class mean."""
+def class_means(A: Dataset, factors: Floats | None = None) -> tuple[Floats, Floats]:
+    """The mean of each class of a labelled set, and each object minus its class mean, times its class's factor."""
     X, nlab = A.data, A.nlab
     deviations = X - X[0]  # exactly zero in a constant feature
     means = _class_sums(A, deviations) / A.class_sizes[:, None]
     for rows in row_blocks(len(X), X.shape[1], 1 << 16):
         deviations[rows] -= means.take(nlab[rows], axis=0)
+        if factors is not None:
+            deviations[rows] *= factors[nlab[rows], None]
     return means + X[0], deviations
 
 
-def pooled_covariance(A: Dataset, deviations: Floats) -> Floats:
-    """The prior-weighted mean of the unbiased class covariances. It overwrites `deviations`."""
-    require_memory(48 * A.shape[1] ** 2, f"The covariance of {A.shape[1]} features", "Put pcam first, or use fisherc.")
-    deviations *= np.sqrt(A.prior / np.maximum(A.class_sizes - 1, 1))[A.nlab, None]
-    return deviations.T @ deviations
+def pooling_factors(A: Dataset) -> Floats:
+    """For `class_means`, so that the scatter of its deviations is the prior-weighted mean of the class covariances."""
+    return np.asarray(np.sqrt(A.prior / np.maximum(A.class_sizes - 1, 1)))
 
 
 def class_variances(A: Dataset, deviations: Floats) -> Floats:

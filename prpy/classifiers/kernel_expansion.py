@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
@@ -17,6 +16,7 @@ from prpy.core.construct import as_features, as_square
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
 from prpy.core.disdataset import DisDataset
+from prpy.core.frozen import cached, changed
 from prpy.core.functions import is_data
 from prpy.core.inputs import Inputs
 from prpy.core.mapping import Mapping, Trained, Untrained
@@ -83,7 +83,7 @@ class _OfMatrix(TrainingKernel):
     trained: Trained | None
     user: str
 
-    @cached_property
+    @cached
     def _sign(self) -> float:
         """Of an object and itself, a kernel is higher than on average and a dissimilarity lower."""
         values = self.values.numbers(f"The kernel of {self.user}")
@@ -95,13 +95,13 @@ class _OfMatrix(TrainingKernel):
             )
         return 1.0 if values.diagonal().mean() >= values.mean() else -1.0
 
-    @cached_property
+    @cached
     def matrix(self) -> Floats:
         return np.multiply(self.values.data, self._sign, order="C")
 
     def among(self, rows: Ints) -> TrainingKernel:
         part = _OfMatrix(self.values.take(rows, rows), None, self.user)
-        part._sign = self._sign
+        vars(part)["_sign"] = self._sign
         return part
 
     def expansion(self, support: Ints, weights: Floats) -> State:
@@ -128,11 +128,11 @@ class OfVectors(TrainingKernel):
         values = self._between(self.X[rows], self.X[columns], None)
         return values if self._sign > 0 else np.negative(values, out=values)
 
-    @cached_property
+    @cached
     def matrix(self) -> Floats:
         if self.part_of and len(self.part_of[0].X) <= WHOLE_MATRIX:
             whole, rows = self.part_of
-            return whole.matrix[rows].take(rows, axis=1)
+            return whole.matrix.take(rows, axis=0).take(rows, axis=1)
         require_memory(8 * len(self.X) ** 2, f"The kernel matrix of {self.user}", "Take fewer objects with gendat.")
         with np.errstate(over="ignore"):
             return self._finite(self.block(slice(None), slice(None)))
@@ -145,12 +145,14 @@ class OfVectors(TrainingKernel):
         return values
 
     def among(self, rows: Ints) -> OfVectors:
-        return replace(self, X=self.X[rows], part_of=(self, rows))
+        part = changed(self, X=self.X.take(rows, axis=0), part_of=(self, rows))
+        part._function, part._between, part._sign = self._function, self._between, self._sign
+        return part
 
     def expansion(self, support: Ints, weights: Floats) -> State:
         return self.state | {"support_objects": self.X[support], "weights": self._sign * weights}
 
-    @cached_property
+    @cached
     def monomial_count(self) -> float:
         """The number of features whose products make a polynomial kernel; infinite for other kernels."""
         p, variables = self.params["p"], self.X.shape[1] + (self._function is vector_measures.polynomial)
@@ -158,11 +160,11 @@ class OfVectors(TrainingKernel):
             return math.inf
         return math.comb(variables + round(p) - 1, round(p))
 
-    @cached_property
+    @cached
     def _monomials(self) -> tuple[Ints, Floats]:
         return monomials(self.X.shape[1], round(self.params["p"]), self._function is vector_measures.polynomial)
 
-    @cached_property
+    @cached
     def features(self) -> Floats:
         terms, factors = self._monomials
         with np.errstate(over="ignore"):

@@ -8,11 +8,12 @@ import numpy as np
 import scipy
 
 from prpy.classifiers.covariance import centred, feature_scales
+from prpy.classifiers.normal_equations import solved
 from prpy.classifiers.one_against_rest import log_sigmoid
 from prpy.core.arrays import Floats, row_blocks
 from prpy.core.feedback import warn
 
-_WORST_CONDITION = 1e-9  # normal equations then still give seven digits
+_WORST_CONDITION = 1e9  # normal equations then still give seven digits
 _SMALLEST_GAIN = 1e-5
 _MOST_STEPS = 200
 _SETTLED = 8.0  # a margin beyond which an object hardly counts
@@ -21,25 +22,15 @@ _SETTLED = 8.0  # a margin beyond which an object hardly counts
 def least_squares(X: Floats, targets: Floats) -> Floats:
     """The shortest weights that minimise |X w - t|. The columns of both have mean zero."""
     if len(X) > X.shape[1]:
-        solution = _solved(X.T @ X, X.T @ targets)
+        solution = solved(X.T @ X, X.T @ targets, _WORST_CONDITION)
     else:
         gram = X @ X.T
         # Centring took the constant direction away; the targets have none of it, so any size will do there.
-        dual = _solved(gram + gram.trace() / len(X) ** 2, targets)
+        dual = solved(gram + gram.trace() / len(X) ** 2, targets, _WORST_CONDITION)
         solution = None if dual is None else X.T @ dual
-    return np.asarray(np.linalg.lstsq(X, targets)[0] if solution is None else solution, np.float64)
-
-
-def _solved(gram: Floats, right: Floats) -> Floats | None:
-    """gram⁻¹ right, or None if that would be inaccurate. A row of zeros gets zero."""
-    scale = np.sqrt(gram.diagonal())[:, None]
-    scale[scale == 0] = 1
-    gram = gram / scale / scale.T
-    gram.flat[:: len(gram) + 1] = 1
-    factor, solution, failed = scipy.linalg.lapack.dposv(gram, right / scale)
-    if failed or scipy.linalg.lapack.dpocon(factor, 1.0)[0] < _WORST_CONDITION:
-        return None
-    return np.asarray(solution / scale)
+    if solution is None:  # centred again, as the rounding of a large mean would pass for a direction
+        return np.asarray(np.linalg.lstsq(X - X.mean(axis=0), targets)[0], np.float64)
+    return solution
 
 
 def logistic_weights(X: Floats, signs: Floats) -> tuple[Floats, Floats]:

@@ -43,6 +43,40 @@ def improve_pairs(
 
 
 @compiled()
+def extremes(low: Floats, high: Floats, beta: Floats, residuals: Floats) -> tuple[float, float]:
+    """The highest residual of a weight that can rise, and the lowest of one that can fall."""
+    top, bottom = -np.inf, np.inf
+    for k in range(len(beta)):
+        top = max(top, residuals[k] - _barrier(high[k] - beta[k]))
+        bottom = min(bottom, residuals[k] + _barrier(beta[k] - low[k]))
+    return top, bottom
+
+
+@compiled()
+def sums_without_own(
+    K: Floats,
+    low: Floats,
+    high: Floats,
+    beta: Floats,
+    residuals: Floats,
+    tolerance: float,
+    most_steps: int,
+    push: float,
+) -> Floats:
+    """For each object that has weight, its Kβ once a residual of `push` has driven that weight to the others."""
+    sums = np.zeros(len(beta))
+    for i in range(len(beta)):
+        if beta[i] > 0:
+            others, pushed = beta.copy(), residuals.copy()
+            pushed[i] = push
+            improve_pairs(K, low, high, others, pushed, tolerance, most_steps)
+            others[i] = 0
+            for k in range(len(beta)):
+                sums[i] += K[i, k] * others[k]
+    return sums
+
+
+@compiled()
 def _highest(bits: Ints) -> int:
     """The position of the highest float, by its bits: a maximum of integers vectorises, and one of floats does not."""
     top = _in_order(bits[0])

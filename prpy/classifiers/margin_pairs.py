@@ -55,20 +55,27 @@ class _KeptRows:
 class Dual:
     """A feasible β and its residuals y - Kβ, which `improve` changes."""
 
-    def __init__(self, K: Gram, signs: Floats, C: float, start: Floats | None = None) -> None:
-        self.K, self.signs = K, signs
-        self.low, self.high = np.minimum(0, C * signs), np.maximum(0, C * signs)
-        self.beta = np.zeros(len(signs)) if start is None else start
-        self.residuals = signs.copy() if start is None else signs - self._times(*_nonzero(start))
+    def __init__(self, K: Gram, y: Floats, low: Floats, high: Floats, start: Floats | None = None) -> None:
+        self.K, self.low, self.high = K, low, high
+        self.beta = np.zeros(len(y)) if start is None else start
+        self.residuals = y.copy() if start is None else y - self._times(start)
 
-    def _times(self, rows: Ints, weights: Floats) -> Floats:
-        K, everyone = self.K, np.arange(len(self.signs))
-        blocks = row_blocks(len(rows), len(everyone))
-        return np.asarray(sum(weights[b] @ (K(rows[b], everyone) if callable(K) else K[rows[b]]) for b in blocks))
+    @staticmethod
+    def of_classes(K: Gram, signs: Floats, C: float, start: Floats | None = None) -> Dual:
+        bounds = C * signs
+        return Dual(K, signs, np.minimum(bounds, 0.0), np.maximum(bounds, 0.0), start)
+
+    def _times(self, beta: Floats) -> Floats:
+        if not callable(self.K):
+            return beta @ self.K
+        (rows,), everyone = beta.nonzero(), np.arange(len(beta))
+        return np.asarray(sum(beta[rows[b]] @ self.K(rows[b], everyone) for b in row_blocks(len(rows), len(beta))))
 
     def _extremes(self) -> tuple[float, float]:
         """The bias must lie above the first and below the second."""
-        return self.residuals[self.beta < self.high].max(), self.residuals[self.beta > self.low].min()
+        from prpy.classifiers.margin_kernels import extremes
+
+        return extremes(self.low, self.high, self.beta, self.residuals)
 
     @property
     def violation(self) -> float:
@@ -83,10 +90,10 @@ class Dual:
         """Take at most about so many steps, and tell whether that reached the optimum."""
         from prpy.classifiers.margin_kernels import improve_pairs
 
-        K = _KeptRows(self.K, len(self.signs)) if callable(self.K) else self.K
+        K = _KeptRows(self.K, len(self.beta)) if callable(self.K) else self.K
         while (violation := self.violation) > TOLERANCE and budget > 0:
             if not isinstance(K, _KeptRows):
-                steps = int(min(budget, _WORK_BETWEEN_INTERRUPTS // len(self.signs))) + 1
+                steps = int(min(budget, _WORK_BETWEEN_INTERRUPTS // len(self.beta))) + 1
                 budget -= improve_pairs(K, self.low, self.high, self.beta, self.residuals, TOLERANCE, steps)
                 continue
             rows = self._working_set()
@@ -106,7 +113,3 @@ class Dual:
         free, half = order[~(at_low | at_high)], _LARGEST_WORKING_SET // 2
         rising, falling = order[at_low][-_NEWCOMERS:], order[at_high][:_NEWCOMERS]
         return np.unique(np.concatenate([free[:half], free[-half:], rising, falling]))
-
-
-def _nonzero(weights: Floats) -> tuple[Ints, Floats]:
-    return np.flatnonzero(weights), weights[weights != 0]

@@ -47,7 +47,7 @@ def optimised(gram: TrainingKernel, signs: Floats, C: float, start: Floats | Non
     budget = 10 * count + min(count, size) ** 2 / 4 + 100_000 / count
     # Kernels have threads of their own, which idle BLAS threads would hold up.
     with one_blas_thread() if count > _FEW_OBJECTS else nullcontext():
-        dual = Dual(K or gram.matrix, signs, C, start)
+        dual = Dual.of_classes(K or gram.matrix, signs, C, start)
         is_optimal = dual.improve(budget)
     if not is_optimal:
         if isinstance(gram, OfVectors) and count * size <= max(_MOST_FEATURE_ENTRIES, 2 * gram.X.size):
@@ -73,7 +73,7 @@ def _on_factors(gram: TrainingKernel, signs: Floats, C: float, budget: float) ->
     found = interior_point(factorised(gram.matrix), signs, C)
     negligible = found.alpha * np.abs(gram.matrix.diagonal()).max() < 1e-6
     alpha = np.where(negligible & ~found.is_support, 0, np.minimum(found.alpha, C))
-    dual = Dual(gram.matrix, signs, C, signs * alpha)
+    dual = Dual.of_classes(gram.matrix, signs, C, signs * alpha)
     if not dual.improve(budget) and dual.violation > _ACCEPTED_VIOLATION:
         _warn_short(gram.user, f"a margin that is off by {dual.violation:.1g}")
     return dual

@@ -16,9 +16,9 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 import scipy
 
-from prpy.core.arrays import Floats, Ints, read_only, row_blocks
+from prpy.core.arrays import Floats, Ints, for_kernel, read_only, row_blocks
 from prpy.core.threads import in_threads
-from prpy.dissimilarity.euclidean import SquaredDistancesTo
+from prpy.dissimilarity.euclidean import squared_distances_to
 
 Units: TypeAlias = tuple[Ints, Ints] | None
 Outcome = TypeVar("Outcome")
@@ -89,7 +89,7 @@ class Distances(ABC):
 
         def fill(rows: slice) -> None:
             for columns, reader in tiles:
-                tile, units = read_only(np.ascontiguousarray(reader(rows))), (row_units[rows], column_units[columns])
+                tile, units = for_kernel(reader(rows)), (row_units[rows], column_units[columns])
                 keep_nearest(tile, columns.start, labels[columns], units, positions[rows], distances[rows])
 
         in_threads(fill, row_blocks(height, min(width, _TILE_WIDTH), _CACHED_ENTRIES), "neighbours")
@@ -116,8 +116,15 @@ class SquaredEuclidean(Distances):
         self.X, self.Y, self.units, self.shape = X, Y, units, (len(X), len(Y))
 
     def _reader(self, columns: slice) -> Callable[[slice], Floats]:
-        distances_to = SquaredDistancesTo(self.Y[columns])
-        return lambda rows: distances_to(self.X[rows])
+        Y = self.Y[columns]
+        fill = squared_distances_to(Y)
+
+        def block(rows: slice) -> Floats:
+            squares = np.empty((len(X := self.X[rows]), len(Y)))
+            fill(X, squares)
+            return squares
+
+        return block
 
     def take(self, rows: Ints | slice, columns: Ints | slice) -> SquaredEuclidean:
         return SquaredEuclidean(self.X[rows], self.Y[columns], self._units_of(rows, columns))

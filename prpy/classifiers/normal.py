@@ -13,7 +13,7 @@ from prpy.classifiers.covariance import (
     class_whitenings,
     log_normal_densities,
     log_prior,
-    pooled_covariance,
+    pooling_factors,
     regularised,
     whitened,
     whitening,
@@ -24,6 +24,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.definition import State
 from prpy.core.functions import trainable
 from prpy.core.mapping import Trained
+from prpy.core.memory import require_memory
 
 __all__ = ["bayesl", "ldc", "nmsc", "qdc", "udc"]
 
@@ -46,8 +47,9 @@ def shared_quadratic_term(w: Trained, A: Dataset) -> Floats:
 
 
 def _train_linear(A: Dataset, r: float, s: float, m: float | None, user: str) -> State:
-    means, deviations = class_means(A)
-    return _linear_state(A, means, regularised(pooled_covariance(A, deviations), r, s, m, user))
+    require_memory(48 * A.shape[1] ** 2, f"The covariance of {A.shape[1]} features", "Put pcam first, or use fisherc.")
+    means, Z = class_means(A, pooling_factors(A))
+    return _linear_state(A, means, regularised(Z.T @ Z, r, s, m, user))
 
 
 def _linear_state(A: Dataset, means: Floats, covariance: Floats) -> State:

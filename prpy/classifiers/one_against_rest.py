@@ -7,13 +7,13 @@ one discriminant, that of the first class.
 from __future__ import annotations
 
 import numpy as np
-import scipy
 
 from prpy.core.arrays import Floats, log_sum_exp
 from prpy.core.dataset import Dataset
 
 _SMALLEST_GAIN = 1e-6  # on separable classes the likelihood has no maximum, and this sets the slope
 _FLATTEST = 0.1
+_LARGEST_LOG = 600.0
 
 
 def class_signs(A: Dataset) -> Floats:
@@ -36,23 +36,25 @@ def likelihood_slopes(A: Dataset, margins: Floats) -> Floats:
     prior = A.prior[: signs.shape[1]]
     weights = np.where(signs > 0, prior, 1 - prior) / len(A)
     signed = signs * margins
-    return np.array([_slope(*columns) for columns in zip(signed.T.copy(), weights.T.copy(), strict=True)])
+    return np.array([likeliest_slope(*columns) for columns in zip(signed.T.copy(), weights.T.copy(), strict=True)])
 
 
-def _slope(margins: Floats, weights: Floats) -> float:
-    """Newton's method from zero. The curvature only falls from there, so no step overshoots."""
-    size = float(scipy.linalg.blas.dnrm2(margins) / len(margins) ** 0.5)  # their squares could overflow
-    if size == 0:
+def likeliest_slope(margins: Floats, weights: Floats) -> float:
+    """Newton's method from zero. The curvature only falls from there, so no step overshoots. numba can compile it."""
+    largest = np.abs(margins).max()
+    if largest == 0:
         return 1.0
+    shares = margins / largest  # the squares of the margins could overflow
+    size = largest * (shares @ shares / len(margins)) ** 0.5
     margins = margins / size
-    first, second = weights * margins, weights * margins**2
-    slope, gain = 0.0, 1.0
+    first = weights * margins
+    second, slope, gain = first * margins, 0.0, 1.0
     while gain > _SMALLEST_GAIN and slope >= 0:
-        wrong = 0.5 - 0.5 * np.tanh(slope / 2 * margins)
+        wrong = 1 / (1 + np.exp(np.minimum(slope * margins, _LARGEST_LOG)))
         gradient = float(first @ wrong)
         step = gradient / max(float(second @ (wrong - wrong * wrong)), 1e-300)
         slope, gain = slope + step, gradient * step
-    return max(slope, _FLATTEST) / size
+    return float(max(slope, _FLATTEST) / size)
 
 
 def sigmoid_scores(margins: Floats) -> Floats:

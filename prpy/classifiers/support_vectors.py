@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from prpy.classifiers.kernel_expansion import LINEAR, TrainingKernel, margins, t
 from prpy.classifiers.margin_solver import Discriminant, optimised, stored
 from prpy.classifiers.one_against_rest import class_signs, likelihood_slopes, sigmoid_scores
 from prpy.core.arguments import positive
-from prpy.core.arrays import Floats, Ints, row_blocks
+from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State, Traits
 from prpy.core.feedback import collect
@@ -24,10 +24,10 @@ _TRAITS: Traits = {
     "takes": "objects",
     "gives": "scores",
     "passes_rows": True,
+    "precomputed": "kernel",
     "older_form": type_and_parameter,
     "ranges": {"C": (1e-2, 1e2)},
 }
-_SUREST = 1e-7
 
 
 def margin_scores(w: Trained, A: Dataset) -> Floats:
@@ -56,25 +56,11 @@ def svc(A: Dataset, kernel: Any = LINEAR, C: float = 1) -> State:
     return against_the_rest(A, gram, collect((optimised(gram, row, C) for row in signs), len(signs), "svc"))
 
 
-def _coupled(odds: Floats, classes: int) -> Floats:
-    """The log posteriors p that minimise Σ (r_ji p_i - r_ij p_j)², from pairwise ones r (Wu, Lin and Weng, 2004)."""
-    first, second = np.triu_indices(classes, 1)
-    wins = np.zeros((len(odds), classes, classes))
-    wins[:, first, second] = np.clip(0.5 + 0.5 * np.tanh(odds / 2), _SUREST, 1 - _SUREST)
-    wins[:, second, first] = 1 - wins[:, first, second]
-    # Adding (Σp)² makes the system regular, and changes p only by a factor.
-    system = 1 - wins * wins.swapaxes(1, 2)
-    system[:, range(classes), range(classes)] += np.einsum("nji,nji->ni", wins, wins)
-    shares = np.maximum(np.linalg.solve(system, np.ones(classes)), _SUREST**2)
-    return np.asarray(np.log(shares / shares.sum(axis=1, keepdims=True)))
-
-
 def _pairwise_scores(w: Trained, A: Dataset) -> Floats:
+    from prpy.classifiers.pairwise_kernels import coupled
+
     classes = len(w.lablist)
-    if classes == 2:
-        return margin_scores(w, A)
-    odds = margins(w, A) * w.slopes
-    return np.concatenate([_coupled(odds[rows], classes) for rows in row_blocks(len(A), classes**2, 1 << 18)])
+    return margin_scores(w, A) if classes == 2 else coupled(np.multiply(margins(w, A), w.slopes, order="C"), classes)
 
 
 @trainable(_pairwise_scores, **_TRAITS)
@@ -89,17 +75,19 @@ def libsvc(A: Dataset, kernel: Any = LINEAR, C: float = 1) -> State:
     >>> len(w.bias), float(S * w * testc) < 0.1
     (3, True)
     """
+    from prpy.classifiers.pairwise_kernels import slope_of_pair
+
     gram, C = training_kernel(A, kernel, "libsvc", centred=False), positive(C, "C", "libsvc")
-    subsets = [np.flatnonzero((A.nlab == i) | (A.nlab == j)) for i, j in combinations(range(len(A.lablist)), 2)]
+    members, pairs = A.nlab == np.arange(len(A.lablist))[:, None], list(combinations(range(len(A.lablist)), 2))
+    prior, sizes = A.prior.tolist(), A.class_sizes.tolist()
 
-    def of_pair(rows: Ints) -> Discriminant:
-        nlab = A.nlab[rows]
-        return optimised(gram.among(rows) if len(rows) < len(A) else gram, np.where(nlab == nlab.min(), 1.0, -1.0), C)
+    def of_pair(i: int, j: int) -> tuple[Ints, Discriminant, float]:
+        (rows,) = (members[i] | members[j]).nonzero()
+        signs = np.where(members[i][rows], 1.0, -1.0)
+        found = optimised(gram.among(rows) if len(rows) < len(A) else gram, signs, C)
+        share = prior[i] / (prior[i] + prior[j]) if prior[i] or prior[j] else sizes[i] / len(rows)
+        weights = np.where(signs > 0, share / len(rows), (1 - share) / len(rows))
+        return rows, found, slope_of_pair(signs * found.margins, weights)
 
-    found = collect(map(of_pair, subsets), len(subsets), "libsvc")
-    labelled = A.with_data(np.empty((len(A), 0)))
-    slopes = [
-        likelihood_slopes(labelled.take(rows).labelled(), f.margins[:, None])
-        for rows, f in zip(subsets, found, strict=True)
-    ]
-    return stored(gram, found, subsets) | {"slopes": np.concatenate(slopes)}
+    subsets, found, slopes = zip(*collect(starmap(of_pair, pairs), len(pairs), "libsvc"), strict=True)
+    return stored(gram, list(found), list(subsets)) | {"slopes": np.array(slopes)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prpy.core.arrays import Floats, Ints, Mask, read_only
+from prpy.core.arrays import Floats, Ints, Mask, for_kernel
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
 
@@ -17,8 +17,7 @@ def leaves_reached(X: Floats, roots: Ints, feature: Ints, threshold: Floats, chi
     """The leaf that each object (column) reaches in each tree (row)."""
     from prpy.classifiers.tree_kernels import walk
 
-    # Contiguous and read-only, so that one compiled version serves all.
-    return walk(*(read_only(np.ascontiguousarray(array)) for array in (X, roots, feature, threshold, child)))
+    return walk(*map(for_kernel, (X, roots, feature, threshold, child)))
 
 
 @dataclass(frozen=True)

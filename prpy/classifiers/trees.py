@@ -49,7 +49,7 @@ def _pruning_set(T: Any, A: Dataset, wanted: bool, user: str, option: str) -> An
     return tuning_set(T, A, user) if wanted else None
 
 
-@trainable(_leaf_scores, gives="scores", ranges={"crit": (1, 3), "prune": (-1, 10)})
+@trainable(_leaf_scores, gives="scores", concurrent=True, ranges={"crit": (1, 3), "prune": (-1, 10)})
 def treec(A: Dataset, crit: str | int = "maxcrit", prune: float = 0, T: Any = None) -> State:
     """A binary decision tree. Priors are ignored, and a leaf's posteriors are (count + 1) / (size + classes).
 
@@ -78,7 +78,7 @@ def _depth_alone(*args: Any) -> tuple[Any, ...]:
     return (args[0] if len(args) == 2 else None, None, args[-1]) if is_depth and len(args) < 3 else args
 
 
-@trainable(_leaf_scores, gives="scores", older_form=_depth_alone)
+@trainable(_leaf_scores, gives="scores", concurrent=True, older_form=_depth_alone)
 def stumpc(A: Dataset, crit: str = "maxcrit", n: int = 1) -> State:
     """A decision stump: the first `n` levels of `treec(crit)`.
 
@@ -89,7 +89,7 @@ def stumpc(A: Dataset, crit: str = "maxcrit", n: int = 1) -> State:
     return _state(Grower(A, _criterion(crit, _TREEC_CRITERIA, "stumpc")).grow(depth=whole_number(n, 1, "n", "stumpc")))
 
 
-@trainable(_leaf_scores, gives="scores")
+@trainable(_leaf_scores, gives="scores", concurrent=True)
 def dtc(
     A: Dataset,
     crit: str = "igr",

@@ -35,11 +35,13 @@ class Dendrogram(Result):
     def cut(self, k: int) -> Cut:
         """Exactly k clusters, numbered in order of appearance."""
         k = check_count(k, len(self.objects), "clusters", "hclust")
-        # Cutting by level would give fewer clusters where levels are equal.
-        ranked = self.merges.copy()
-        ranked[:, 2] = np.arange(1, len(ranked) + 1)
-        found = scipy.cluster.hierarchy.fcluster(ranked, len(self.objects) - k, "distance")
-        return Cut(np.unique(positions_of(found, found), return_inverse=True)[1], self.objects, self)
+        # By the order of the merges: cutting by level would give fewer clusters where levels are equal.
+        count, top = len(self.objects), np.arange(2 * len(self.objects) - k)
+        top[self.merges[: count - k, :2].astype(np.int64)] = top[count:, None]
+        for _ in range((count - k).bit_length()):
+            top = top[top]
+        first = positions_of(top[:count], top[:count])
+        return Cut((np.cumsum(first == np.arange(count)) - 1)[first], self.objects, self)
 
     def table(self) -> Table:
         levels = self.merges[::-1, 2:3][:10].tolist()

@@ -43,13 +43,15 @@ def lloyd(X: Floats, means: Floats, maxit: int, tol: float, user: str) -> tuple[
     reassign(X, means, moves, cluster, lead, sums, sizes)
     for _ in range(maxit):
         settled = recentre(means, sums, sizes, moves) <= tol * variance
-        refills = not sizes.all() and _refill(X, means, cluster, sizes, moves, variance)
+        refills = np.count_nonzero(sizes) < len(sizes) and _refill(X, means, cluster, sizes, moves, variance)
         if (not reassign(X, means, moves, cluster, lead, sums, sizes) or settled) and not refills:
             break
     else:
         warn(f"{user} used all its {maxit} iterations, so the clusters may not have settled.")
     recentre(means, sums, sizes, moves)
-    return (cluster if sizes.all() else (np.cumsum(sizes > 0) - 1)[cluster]), means[sizes > 0] + centre
+    if np.count_nonzero(sizes) < len(sizes):
+        cluster, means = (np.cumsum(sizes > 0) - 1)[cluster], means[sizes > 0]
+    return cluster, means + centre
 
 
 def _refill(X: Floats, means: Floats, cluster: Ints, sizes: Ints, moves: Floats, variance: float) -> bool:

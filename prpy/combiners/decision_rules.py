@@ -62,7 +62,7 @@ def _threshold(confidences: Floats, frac: float) -> float:
     return above if below == -np.inf else float(np.nextafter(below, np.inf)) if above == np.inf else (below + above) / 2
 
 
-@trainable(_with_rejection, takes="objects", passes_rows=True, sample="bayesl")
+@trainable(_with_rejection, takes="objects", passes_rows=True, wraps_classifiers=True, sample="bayesl")
 def rejectc(A: Dataset, w: Any, frac: float = 0.05, type: str = "ambiguity", *, rng: Seed = 0) -> State:
     """The classifier `w` with one more output, labelled NaN or '', that wins for a fraction `frac` of the objects.
 

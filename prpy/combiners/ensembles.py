@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from prpy.combiners.votes import some_weight, vote_weight, weighted_votes
 from prpy.core.arguments import whole_number
 from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
-from prpy.core.definition import State
+from prpy.core.definition import State, Traits
 from prpy.core.feedback import progress
 from prpy.core.functions import trainable
 from prpy.core.mapping import Mapping, Trained
@@ -27,14 +28,22 @@ from prpy.evaluation.validation import base_classifier
 
 __all__ = ["adaboostc", "baggingc", "weakc"]
 
+_TRAITS: Traits = {"takes": "objects", "supervised": True, "passes_rows": True, "wraps_classifiers": True}
 _NUMBERED = {0: nmc, 1: fisherc, 2: udc, 3: qdc}
+_WORTH_THREADS = 5000  # entries
 
 
 def _on_bootstrap(A: Dataset, u: Mapping) -> Any:
     return u.map(subset(A, bootstrap(A, generator(None))))
 
 
-@trainable(combined_output, takes="objects", supervised=True, passes_rows=True, sample="nmc, 5")
+def _suits_threads(A: Dataset, u: Mapping) -> bool:
+    """Dissimilarities may be measured as they are read, and tuning changes the filters of warnings."""
+    is_plain = u.definition.concurrent and not u.open_parameters and type(A) is Dataset
+    return is_plain and A.values.size >= _WORTH_THREADS
+
+
+@trainable(combined_output, **_TRAITS | {"sample": "nmc, 5"})
 def baggingc(
     A: Dataset,
     classf: Any = nmc,
@@ -55,7 +64,8 @@ def baggingc(
     True
     """
     u, count = base_classifier(classf, "baggingc"), whole_number(n, 1, "n", "baggingc")
-    classifiers = run_tasks(_on_bootstrap, [(A, u)] * count, count, title="baggingc", n_jobs=n_jobs, rng=rng)
+    run = partial(run_tasks, title="baggingc", n_jobs=n_jobs, rng=rng, concurrent=_suits_threads(A, u))
+    classifiers = run(_on_bootstrap, [(A, u)] * count, count)
     return ensemble(A, classifiers, aclassf, "baggingc", T)
 
 
@@ -86,7 +96,7 @@ def _boosted(A: Dataset, u: Mapping, rounds: int) -> tuple[list[Mapping], list[f
     return classifiers, votes
 
 
-@trainable(combined_output, takes="objects", supervised=True, passes_rows=True, sample="nmc, 5")
+@trainable(combined_output, **_TRAITS | {"sample": "nmc, 5"})
 def adaboostc(
     A: Dataset, classf: Any = nmc, n: int = 200, rule: Any = None, verbose: int = 0, *, rng: Seed = None
 ) -> State:
@@ -115,7 +125,7 @@ def _best_or_all(w: Trained, A: Dataset) -> Dataset:
     return combined_output(w, A) if w.stack else named(w.classifiers[w.best].map(A), w.name)
 
 
-@trainable(_best_or_all, takes="objects", supervised=True, passes_rows=True)
+@trainable(_best_or_all, **_TRAITS)
 def weakc(A: Dataset, alf: Any = 1, n: int = 1, classf: Any = nmc, stack: bool = False, *, rng: Seed = None) -> State:
     """A weak classifier: the best on A of `n` that were each trained on `alf` objects a class, or on that fraction.
 

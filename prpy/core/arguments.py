@@ -34,7 +34,7 @@ def empty_is_default(function: Callable[Arguments, Output]) -> Callable[Argument
 
 
 def is_whole(value: Any) -> bool:
-    return isinstance(value, Real) and float(value).is_integer()
+    return type(value) is int or (isinstance(value, Real) and float(value).is_integer())
 
 
 def whole_number(value: Any, least: int, name: str, user: str) -> int:

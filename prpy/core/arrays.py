@@ -22,11 +22,21 @@ def read_only(array: Array) -> Array:
     return view
 
 
+def for_kernel(array: Array) -> Array:
+    """Contiguous and read-only, so that numba compiles one version of a kernel for all inputs."""
+    return read_only(np.ascontiguousarray(array))
+
+
 def row_blocks(rows: int, width: int, entries: int = BLOCK_ENTRIES) -> list[slice]:
-    """Consecutive slices of `rows` rows, of equal size so that threads end together, each within `entries` numbers."""
-    count = max(1, -(-rows // max(1, entries // max(1, width))))
-    step = max(1, -(-rows // count))
-    return [slice(start, min(start + step, rows)) for start in range(0, max(rows, 1), step)]
+    """Consecutive slices of `rows` rows, each within `entries` numbers.
+
+    They are of equal size and, if several, even in number, so that threads end together.
+    """
+    if rows * width <= entries:
+        return [slice(0, rows)]
+    count = -(-rows // max(1, entries // width))
+    step = -(-rows // (count + count % 2))
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
 def positions_of(wanted: Array, among: Array) -> Ints:
@@ -63,7 +73,7 @@ def gather(matrix: Array, rows: Ints, columns: Ints) -> Array:
     """`matrix[np.ix_(rows, columns)]`, read along the memory's grain; a view where that is possible."""
     if matrix.strides[0] < matrix.strides[1]:
         return gather(matrix.T, columns, rows).T
-    row_run, column_run = _as_run(rows), _as_run(columns)
+    row_run, column_run = as_run(rows), as_run(columns)
     if column_run is not None:
         return matrix[rows if row_run is None else row_run, column_run]
     if row_run is not None and matrix.flags.c_contiguous:
@@ -76,7 +86,8 @@ def gather(matrix: Array, rows: Ints, columns: Ints) -> Array:
     return block
 
 
-def _as_run(index: Ints) -> slice | None:
+def as_run(index: Ints) -> slice | None:
+    """The slice of these positions, if they are consecutive."""
     if len(index) and index[-1] - index[0] == len(index) - 1 and not np.count_nonzero(index[1:] <= index[:-1]):
         return slice(index[0], index[-1] + 1)
     return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from prpy.core.arguments import is_empty
 from prpy.core.arrays import Array, read_only
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
+from prpy.core.frozen import changed
 from prpy.core.identity import Objects, Prototypes, new_ids
 from prpy.core.labels import checked_prior, decode_labels, encode_labels
 from prpy.core.sources import Stored
@@ -120,12 +122,11 @@ def _against_prototypes(M: Any, prototypes: Any, reverse: Any) -> DisDataset:
 
 
 def _described(A: Dataset, labels: Any, prior: Any, groups: Any, name: str | None) -> Dataset:
-    if np.isscalar(labels):
-        labels = np.full(len(A), labels)
     if labels is not None:
+        labels = np.full(len(A), labels) if np.isscalar(labels) else labels
         A = A.with_labels(None if is_empty(labels) else labels)
     given_prior = A.given_prior if prior is None else checked_prior(prior, A.lablist)
-    return replace(A, rows=A.rows.with_groups(groups), given_prior=given_prior, name=name or A.name)
+    return changed(A, rows=A.rows.with_groups(groups), given_prior=given_prior, name=name or A.name)
 
 
 def with_featlab(A: Dataset, featlab: Any) -> Dataset:
@@ -139,7 +140,7 @@ def with_featlab(A: Dataset, featlab: Any) -> Dataset:
 
 
 def is_frame(data: Any) -> bool:
-    return hasattr(type(data), "columns") and hasattr(type(data), "to_numpy")
+    return hasattr(data, "to_numpy") and hasattr(type(data), "columns")
 
 
 def _names_rows_in_other_order(frame: Any) -> bool:
@@ -193,7 +194,7 @@ def _as_values(data: Any) -> tuple[Array, tuple[int, ...] | None]:
         data = np.ma.filled(data.astype(np.float64), np.nan)
     borrowed = isinstance(data, np.memmap) and data.ndim == 2
     values = read_only(data if borrowed else np.array(data, dtype=np.float64, order="C"))
-    return values.reshape(len(values), int(np.prod(values.shape[1:]))), values.shape[1:] if values.ndim > 2 else None
+    return values.reshape(len(values), math.prod(values.shape[1:])), values.shape[1:] if values.ndim > 2 else None
 
 
 def _real_numbers(data: Array) -> Array:

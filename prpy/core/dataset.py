@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from prpy.core.arrays import Array, Floats, Ints, as_positions, counted, gather, preview, read_only
-from prpy.core.frozen import cached, changed, field_values
+from prpy.core.frozen import cached, changed, field_values, made
 from prpy.core.identity import Objects
 from prpy.core.labels import label_positions, recode
 from prpy.core.pairing import pair_rows
@@ -49,14 +49,14 @@ class Dataset(NDArrayOperatorsMixin):
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.rows), 1 if self.is_raw else self.values.shape[1]
+        return len(self.rows.ids), 1 if self.is_raw else self.values.shape[1]
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.rows.ids)
 
     @property
     def is_raw(self) -> bool:
-        return self.values.dtype == object
+        return self.values.dtype.kind == "O"
 
     @cached
     def data(self) -> Array:
@@ -177,7 +177,8 @@ class Dataset(NDArrayOperatorsMixin):
         self, values: Array, featlab: Array | None = None, featsize: tuple[int, ...] | None = None
     ) -> Dataset:
         """The same objects described by new features, which are not copied."""
-        return Dataset(
+        return made(
+            Dataset,
             values=values[:, None] if values.ndim == 1 and values.dtype != object else values,
             rows=self.rows,
             name=self.name,
@@ -248,6 +249,8 @@ class Dataset(NDArrayOperatorsMixin):
     @overload
     def __mul__(self, other: list[Any]) -> Each: ...
     def __mul__(self, other: Any) -> Any:
+        if hasattr(other, "definition"):
+            return other.__rmul__(self)
         if isinstance(other, Dataset):
             raise TypeError("A * B is ambiguous: use A @ B for the matrix product, np.multiply(A, B) entry by entry.")
         if isinstance(other, list | tuple) and any(hasattr(item, "definition") for item in other):

@@ -26,6 +26,9 @@ class Traits(TypedDict, total=False):
     missing: bool
     columnwise: bool
     passes_rows: bool
+    concurrent: bool
+    wraps_classifiers: bool
+    precomputed: str
     lists: Literal["each", "join", "whole"]
     shows: str
     offset: Callable[..., Floats]
@@ -59,6 +62,12 @@ class Definition:
     """Treats each prototype alike and apart from the others, so any prototypes will do and unused ones can go."""
     passes_rows: bool = False
     """Hands rows of its input, unchanged, to the mappings among its parameters."""
+    concurrent: bool = False
+    """Trains in one compiled loop that shares nothing, so that an ensemble may train its members in threads."""
+    wraps_classifiers: bool = False
+    """Its output is that of the classifiers that it holds."""
+    precomputed: str = ""
+    """The parameter that is 0 when the input is a matrix of proximities, and no objects."""
     lists: Literal["each", "join", "whole"] = "each"
     """A list before it gives one result each, is joined by columns, or is passed as it is."""
     shows: str | None = None

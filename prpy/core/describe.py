@@ -23,7 +23,7 @@ def call_text(mapping: Mapping) -> str:
     arguments: list[str] = []
     for position, (name, default) in enumerate(definition.defaults.items()):
         value = mapping.params.get(name, default)
-        if value is inspect.Parameter.empty or _is_default(value, default):
+        if value is default or value is inspect.Parameter.empty or _is_default(value, default):
             continue
         in_place = position == len(arguments) and name in definition.positional and not any("=" in a for a in arguments)
         arguments.append(_value_text(value) if in_place else f"{name}={_value_text(value)}")
@@ -34,9 +34,7 @@ def _is_default(value: Any, default: Any) -> bool:
     """Pickling and saving keep the value of a default, not its identity."""
     if type(value) is type(default) and hasattr(value, "definition"):
         return bool(value.name == default.name)
-    return value is default or (
-        type(value) is type(default) and isinstance(value, str | int | float | tuple) and value == default
-    )
+    return type(value) is type(default) and isinstance(value, str | int | float | tuple) and value == default
 
 
 def _value_text(value: Any) -> str:

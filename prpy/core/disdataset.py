@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from prpy.core.arrays import Array, Floats, Ints, Mask, counted, positions_of, read_only
 from prpy.core.dataset import Dataset
-from prpy.core.frozen import cached, changed, field_values
-from prpy.core.identity import Prototypes
+from prpy.core.frozen import cached, changed, field_values, made
+from prpy.core.identity import Prototypes, are_same
 from prpy.core.labels import merge_lablists, recode
 from prpy.core.memory import require_memory
 from prpy.core.pairing import pair_columns
 from prpy.core.sources import Computed, Source, Stored
 
+_NO_VALUES = np.empty((0, 0))
 _DEEPEST_SOURCE = 32  # a long loop of arithmetic would overflow the stack
 
 
@@ -29,7 +30,6 @@ class DisDataset(Dataset):
     array([[2., 3.]])
     """
 
-    values: Array = field(default_factory=lambda: np.empty((0, 0)))
     prototypes: Prototypes
     source: Source
     source_rows: Ints
@@ -40,7 +40,9 @@ class DisDataset(Dataset):
     @staticmethod
     def on(source: Source, A: Dataset, prototypes: Prototypes) -> DisDataset:
         """All of a source, whose rows are the objects of A."""
-        return DisDataset(
+        return made(
+            DisDataset,
+            values=_NO_VALUES,
             rows=A.rows,
             name=A.name,
             given_prior=A.given_prior,
@@ -71,7 +73,7 @@ class DisDataset(Dataset):
     @cached
     def is_square(self) -> bool:
         """Whether the columns are the rows, in their order."""
-        return np.array_equal(self.rows.ids, self.prototypes.ids)
+        return are_same(self.rows.ids, self.prototypes.ids)
 
     @property
     def units(self) -> tuple[Ints, Ints]:

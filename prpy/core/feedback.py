@@ -57,11 +57,16 @@ def warn(message: str) -> None:
         warnings.warn(message, PrpyWarning, stacklevel=level)
 
 
+def _shows_bar(total: int) -> bool:
+    if total < 2 or _bar_shown.get() or not switches["progress"]:
+        return False
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
 @contextmanager
 def progress(total: int, title: str) -> Iterator[Any]:
     """A function that advances the bar by so many steps. Only the outermost of nested bars is shown."""
-    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    if total < 2 or _bar_shown.get() or not (switches["progress"] and watched):
+    if not _shows_bar(total):
         yield lambda steps=1: None
         return
     from tqdm import tqdm
@@ -81,6 +86,8 @@ def without_progress() -> Iterator[None]:
 
 def collect(items: Iterable[Item], total: int, title: str) -> list[Item]:
     """`list(items)` under a progress bar."""
+    if not _shows_bar(total):
+        return list(items)
     collected = []
     with progress(total, title) as advance:
         for item in items:

@@ -67,8 +67,7 @@ class MappingFunction:
     def __call__(self, *args: Any, **options: Any) -> Any:
         if self.definition.older_form:
             args = self.definition.older_form(*args)
-        data_name = next(iter(self.definition.signature.parameters))
-        if data_name in options:
+        if options and (data_name := next(iter(self.definition.signature.parameters))) in options:
             args = (options.pop(data_name), *args)
         if args and is_data(args[0]):
             return self._define(args[1:], options).__rmul__(args[0])
@@ -150,12 +149,13 @@ MappingLike: TypeAlias = Mapping | MappingFunction
 
 
 def trainable(
-    apply: Callable[[Trained, Any], Any], **traits: Unpack[Traits]
+    apply: Callable[[Trained, Any], Any] | None, **traits: Unpack[Traits]
 ) -> Callable[[Callable[..., State | Trained]], TrainableFunction]:
     """Make a mapping of a train function that returns named arrays, and of `apply(w, A)` that uses them.
 
     `apply` returns an array with a row for each object, or a dataset. A classifier has `gives="scores"` and returns
-    logarithms, with a column for each class. docs/extending.md lists the traits.
+    logarithms, with a column for each class. It is None if training gives another trained mapping.
+    docs/extending.md lists the traits.
 
     >>> @trainable(lambda w, A: A.data - w.median)
     ... def median_shift(A):

@@ -9,13 +9,13 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from prpy.core.arrays import BLOCK_ENTRIES, Array, Floats, Ints, Mask, counted, positions_of, preview
-from prpy.core.frozen import cached, changed, field_values
+from prpy.core.frozen import cached, changed, field_values, made
 from prpy.core.labels import decode_labels, encode_labels, merge_lablists, recode
 
 _POSITION_BITS = 28
@@ -36,6 +36,11 @@ def new_ids(count: int, content: Array | None = None, role: str = "objects") -> 
         digest = hashed.digest()
     origin = int.from_bytes(digest[:8], "little") >> (_POSITION_BITS + 1)
     return (origin << _POSITION_BITS) + np.arange(count)
+
+
+def are_same(ids: Ints, other_ids: Ints) -> bool:
+    """`np.array_equal`, which takes longer than a small mapping does."""
+    return ids is other_ids or (len(ids) == len(other_ids) and ids.tobytes() == other_ids.tobytes())
 
 
 def share_origin(ids: Ints, other_ids: Ints) -> bool:
@@ -83,6 +88,12 @@ class Objects:
     @property
     def labels(self) -> Array:
         return decode_labels(self.nlab, self.lablist)
+
+    @cached
+    def unit_count(self) -> int:
+        units = self.units.copy()
+        units.sort(kind="stable")  # they are mostly in order, which np.unique does not exploit
+        return min(len(units), 1) + int(np.count_nonzero(units[1:] != units[:-1]))
 
     def with_labels(self, labels: Any) -> Self:
         nlab, lablist = encode_labels(labels, len(self))
@@ -141,9 +152,9 @@ class Prototypes(Objects):
 
     @staticmethod
     def of(objects: Objects) -> Prototypes:
-        shared: dict[str, Any] = {field.name: getattr(objects, field.name) for field in fields(Objects)}
-        shared["targets"], zeros = None, np.zeros(len(objects), np.int64)
-        return Prototypes(**shared, keys=objects.ids, reversed=zeros.astype(bool), parts=zeros)
+        count = len(objects.ids)
+        own = {"targets": None, "keys": objects.ids, "reversed": np.zeros(count, bool), "parts": np.zeros(count, int)}
+        return made(Prototypes, **field_values(objects) | own)
 
     @property
     def directions(self) -> Array:

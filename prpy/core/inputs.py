@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prpy.core.arrays import Array, Ints, counted, positions_of
+from prpy.core.arrays import Array, Ints, as_run, counted, positions_of
 from prpy.core.construct import as_dissimilarities, as_features
 from prpy.core.dataset import Dataset
 from prpy.core.definition import Definition
 from prpy.core.disdataset import DisDataset
-from prpy.core.identity import Prototypes, share_origin
+from prpy.core.identity import Prototypes, are_same, share_origin
 from prpy.core.join import column_order
 from prpy.core.sources import Stored
 
@@ -74,12 +74,13 @@ class Inputs:
         """The training columns at positions `columns`, or all of them, out of A."""
         if self.prototypes is None:
             self._check_count(A, "feature", user)
-            return A.take(None, column_order(self.featlab, A.featlab)).take(None, columns)
-        is_square = A.column_ids is not None and np.array_equal(A.column_ids, A.ids)
+            A = A if self.featlab is None else A.take(None, column_order(self.featlab, A.featlab))
+            return A if columns is None or as_run(columns) == slice(0, self.count) else A.take(None, columns)
+        is_square = A.column_ids is not None and are_same(A.column_ids, A.ids)
         if is_square and share_origin(A.ids, self.prototypes.keys):
             A = as_dissimilarities(A, user)
         if isinstance(A, DisDataset):
-            if np.array_equal(A.prototypes.codes, self.prototypes.codes):
+            if are_same(A.prototypes.codes, self.prototypes.codes):
                 return A.take(None, columns)
             found = positions_of(self.prototypes.codes[slice(None) if columns is None else columns], A.prototypes.codes)
             if (found >= 0).all():

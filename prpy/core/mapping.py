@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar, overload
 
 import numpy as np
@@ -59,6 +60,14 @@ class Mapping:
     def steps(self) -> list[Mapping]:
         """The steps of a sequence; any other mapping is its own only step."""
         return list(self.params["steps"]) if self.definition.name == "sequence" else [self]
+
+    @cached
+    def open_parameters(self) -> list[str]:
+        """Those that were given as NaN, to be optimised."""
+        names = [name for name, value in self.params.items() if isinstance(value, float) and math.isnan(value)]
+        for name in set(names) - set(self.definition.ranges):
+            raise ValueError(f"{self.definition.name} cannot optimise {name}; give it a value instead of NaN.")
+        return names
 
     def inner(self) -> Iterator[Mapping]:
         """The mappings that this one holds."""
@@ -192,7 +201,7 @@ class Untrained(Mapping):
         definition = self.definition
         if self._needs_dissimilarities:
             A = as_dissimilarities(A, self.name)
-        if self._open_parameters:
+        if self.open_parameters:
             tuned: Trained = definition_named("regoptc").function(A, self)
             return changed(tuned, given_name=self.name)
         A = training_set(A, definition)
@@ -208,13 +217,6 @@ class Untrained(Mapping):
     @cached
     def _needs_dissimilarities(self) -> bool:
         return needs_dissimilarities(self)
-
-    @cached
-    def _open_parameters(self) -> list[str]:
-        names = [name for name, value in self.params.items() if isinstance(value, float) and math.isnan(value)]
-        for name in set(names) - set(self.definition.ranges):
-            raise ValueError(f"{self.definition.name} cannot optimise {name}; give it a value instead of NaN.")
-        return names
 
     if TYPE_CHECKING:
 
@@ -244,11 +246,15 @@ class Trained(Mapping):
     inputs: Inputs | None = None
 
     def __getattr__(self, name: str) -> Any:
-        for entries in (vars(self).get("state", ()), vars(self).get("params", ())):
-            if name in entries:
-                value = entries[name]
-                return read_only(value) if isinstance(value, np.ndarray) else value
-        if name.startswith("_") or "state" not in vars(self):
+        own = self.__dict__
+        if "state" not in own:  # while it is unpickled
+            raise AttributeError(name)
+        entries = own["state"] if name in own["state"] else own["params"]
+        if name in entries:
+            value = entries[name]
+            own[name] = value = read_only(value) if isinstance(value, np.ndarray) else value
+            return value
+        if name.startswith("_"):
             raise AttributeError(name)
         for step in reversed(self.steps) if self.definition.name == "sequence" else ():
             if isinstance(step, Trained) and hasattr(step, name):
@@ -353,8 +359,8 @@ def needs_dissimilarities(mapping: Mapping) -> bool:
     """Whether a step takes dissimilarities before any step makes them, so that a square input must be those."""
     for step in mapping.steps:
         definition = step.definition
-        kernel = step.params.get("kernel")  # 0 says that the input is the kernel matrix
-        if definition.takes == "dissimilarities" or (isinstance(kernel, int) and kernel == 0):
+        kernel = step.params.get(definition.precomputed)
+        if definition.takes == "dissimilarities" or (isinstance(kernel, Real) and kernel == 0):
             return True
         if definition.passes_rows and any(map(needs_dissimilarities, step.inner())):
             return True

@@ -83,7 +83,7 @@ class Measured(Source):
     def _measure(self, rows: Ints, columns: Ints, reverse: bool, todo: Mask | None) -> Floats:
         if not len(rows) or not len(columns):
             return np.empty((len(rows), len(columns)))
-        X, Y = self.objects[rows], self.prototypes[columns]
+        X, Y = self.objects.take(rows, axis=0), self.prototypes.take(columns, axis=0)
         try:
             if reverse:
                 return self.measure.matrix(Y, X, None if todo is None else todo.T).T

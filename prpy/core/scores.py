@@ -10,7 +10,7 @@ import numpy as np
 
 from prpy.core.arrays import Array, Floats, Ints, counted, read_only
 from prpy.core.dataset import Dataset
-from prpy.core.frozen import cached, changed
+from prpy.core.frozen import cached, changed, made
 
 _LARGEST_LOG = 700.0
 
@@ -28,9 +28,8 @@ class Scores(Dataset):
     @staticmethod
     def of(A: Dataset, logs: Floats, classes: Array, **options: Any) -> Scores:
         """The scores of the objects of A."""
-        return Scores(
-            values=logs, rows=A.rows, name=A.name, given_prior=A.given_prior, column_labels=classes, **options
-        )
+        shared = {"rows": A.rows, "name": A.name, "given_prior": A.given_prior}
+        return made(Scores, values=logs, column_labels=classes, **shared, **options)
 
     @cached
     def _offset(self) -> Floats | None:

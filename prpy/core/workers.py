@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from prpy.core.feedback import collect, switches, without_progress
 from prpy.core.randomness import Seed, draw_seeds, own_stream
-from prpy.core.threads import single_threaded
+from prpy.core.threads import in_threads, single_threaded
 
 Outcome = TypeVar("Outcome")
 
@@ -21,9 +21,15 @@ def run_tasks(
     title: str,
     n_jobs: int | None = None,
     rng: Seed = 0,
+    concurrent: bool = False,
 ) -> list[Outcome]:
-    """`function(*task)` for each of `count` tasks. Each has its own random stream, seeded from `rng`."""
+    """`function(*task)` for each of `count` tasks. Each has its own random stream, seeded from `rng`.
+
+    Without `n_jobs`, tasks that are `concurrent` run in threads.
+    """
     seeded = zip(tasks, draw_seeds(rng, count), strict=True)
+    if concurrent and n_jobs is None:
+        return in_threads(lambda task: _run(function, *task), list(seeded), title)
     if n_jobs in (None, 1):
         return collect((_run(function, task, seed) for task, seed in seeded), count, title)
     from joblib import Parallel, delayed

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from prpy.core.arrays import Array, Floats, Mask, row_blocks
+from prpy.core.feedback import collect
 from prpy.core.measured import Measure
-from prpy.core.threads import in_threads
+from prpy.core.threads import thread_count
 from prpy.dissimilarity.pairs import converted
 
-_STEPS_IN_A_TASK = 1 << 27
+_STEPS_IN_A_TASK = 1 << 30
 
 
 def edit(*, insertion: float = 1, deletion: float = 1, substitution: float = 1) -> Measure:
@@ -25,7 +25,8 @@ def edit(*, insertion: float = 1, deletion: float = 1, substitution: float = 1) 
     return Measure(partial(_edited, *_in_whole_units(costs)), symmetric=insertion == deletion)
 
 
-def _in_whole_units(costs: Sequence[float]) -> tuple[list[int], float]:
+@lru_cache
+def _in_whole_units(costs: tuple[float, ...]) -> tuple[list[int], float]:
     """RapidFuzz takes whole costs. These are exact for simple ratios, and else good to nine digits."""
     ratios = [Fraction(float(cost / max(costs))).limit_denominator(10**9) for cost in costs]
     units = min(math.lcm(*(ratio.denominator for ratio in ratios)), 10**9)
@@ -36,30 +37,32 @@ def _edited(costs: list[int], unit: float, X: Array, Y: Array, todo: Mask | None
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    if {*map(type, X), *map(type, Y)} == {str}:
-        words, others = X.tolist(), Y.tolist()
-    else:
+    words, others = X.tolist(), Y.tolist()
+    if set(map(type, words + others)) != {str}:
         words, others = converted(partial(_as_codes, {}), X, Y)
-    lengths, other_lengths = (np.fromiter(map(len, side), np.int64) for side in (words, others))
     # Insertions less deletions is the difference in length on every path, so the best path is the best one for their
     # mean cost, for which RapidFuzz has faster algorithms. Costs are doubled to keep that mean whole.
     insertion, deletion, substitution = costs
     common = math.gcd(insertion + deletion, 2 * substitution)  # the fastest algorithm needs costs of exactly one
     weights = {"weights": ((insertion + deletion) // common,) * 2 + (2 * substitution // common,)}
-    by_prototype = np.empty((len(Y), len(X)))  # the layout in which pairs are remembered
+    distances = partial(cdist, scorer=Levenshtein.distance, scorer_kwargs=weights, workers=thread_count())
 
-    def fill(part: slice) -> None:
+    def measured(part: slice) -> Floats:
+        """A row for each prototype, which is the layout in which pairs are remembered."""
         last = len(X) if todo is None else len(X) - int(todo[::-1, part].any(axis=1).argmax())
-        block = by_prototype[part, :last]
-        counts = cdist(others[part], words[:last], scorer=Levenshtein.distance, scorer_kwargs=weights, dtype=np.float64)
+        counts, factor = distances(others[part], words[:last], dtype=np.float64), unit / 2 * common
         if insertion != deletion:
-            counts *= common
-            counts += (insertion - deletion) * (other_lengths[part, None] - lengths[:last])
-        np.multiply(counts, unit / 2 * (common if insertion == deletion else 1), out=block)
+            surplus = np.subtract.outer(list(map(len, others[part])), list(map(len, words[:last])))
+            counts, factor = counts * common + (insertion - deletion) * surplus, unit / 2
+        if factor != 1:
+            counts *= factor
+        return np.asarray(counts if last == len(X) else np.pad(counts, [(0, 0), (0, len(X) - last)]))
 
-    steps = int(max(lengths.mean() * other_lengths.mean(), 256) * len(X))
-    in_threads(fill, row_blocks(len(Y), steps, _STEPS_IN_A_TASK), "Measuring")
-    return by_prototype.T
+    steps = max(sum(map(len, words)) * sum(map(len, others)) // len(Y), 256 * len(X))
+    # Smaller parts leave out more of a triangle.
+    parts = row_blocks(len(Y), steps, _STEPS_IN_A_TASK // (1 if todo is None else 8))
+    blocks = collect(map(measured, parts), len(parts), "Measuring")
+    return (blocks[0] if len(blocks) == 1 else np.concatenate(blocks)).T
 
 
 def _as_codes(codes: dict[Any, int], item: Any) -> list[int]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import Floats, Ints, Mask, row_blocks
+from prpy.core.arrays import Floats, Ints, Mask, for_kernel, row_blocks
 
 # Sums this close, relative to their size, are ties; otherwise rescaling a matrix could change a choice.
 _TIE = 1e-11
@@ -35,9 +35,7 @@ class ForwardSearch:
     """
 
     def __init__(self, values: Floats, units: tuple[Ints, Ints], labels: tuple[Ints, Ints]) -> None:
-        # One layout and one writability, or numba compiles the kernel again.
-        self.values = np.ascontiguousarray(values).view()
-        self.values.flags.writeable = False
+        self.values = for_kernel(values)
         self.units, self.labels = (units[0].copy(), units[1].copy()), (labels[0].copy(), labels[1].copy())
         self.nearest = np.array([np.ones(len(values)), np.full(len(values), np.inf)])
         self.scored, self.scale = self.nearest.copy(), np.inf

@@ -15,12 +15,13 @@ from prpy.core.arrays import Floats
 from prpy.core.threads import interruptible
 
 _BATCH = 32
+_SOLVED_WHOLE = 15_000  # entries; formulating a second program would take longer
 _TOLERANCE = 1e-7
 
 
 def sparse_plane(D: Floats, y: Floats, c: Floats, with_bias: bool, mu: float | None = None) -> tuple[Floats, float]:
     """The optimal w and b of the first program, or with `mu` of the second. D should be of about unit size."""
-    columns = np.argsort(-np.abs(y @ D), kind="stable")[:_BATCH]
+    columns = np.argsort(-np.abs(y @ D), kind="stable")[: _BATCH if D.size > _SOLVED_WHOLE else None]
     while True:
         weights, bias, prices, bound = _solve(D[:, columns], y, c, with_bias, mu)
         pulls = np.abs((prices * y) @ D)

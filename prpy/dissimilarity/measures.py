@@ -73,7 +73,7 @@ def _options(params: dict[str, Any], accepted: tuple[str, ...], remedy: str = ""
     given = {
         name: value
         for name, value in params.items()
-        if name not in ("type", "whitener") and value is not None and (name not in _UNSET or value != _UNSET[name])
+        if value is not None and name not in ("type", "whitener") and (name not in _UNSET or value != _UNSET[name])
     }
     for name in given.keys() - accepted:
         kind = getattr(params["type"], "__name__", params["type"])

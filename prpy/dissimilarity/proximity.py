@@ -13,7 +13,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.definition import State
 from prpy.core.disdataset import DisDataset
 from prpy.core.functions import fixed, trainable
-from prpy.core.identity import Prototypes
+from prpy.core.identity import Prototypes, are_same
 from prpy.core.inputs import Inputs
 from prpy.core.mapping import Trained
 from prpy.core.measured import Measure, Measured
@@ -44,7 +44,7 @@ def measured(A: Dataset, prototypes: Dataset, params: dict[str, Any]) -> DisData
 
 def under_measure(measure: Measure, A: Dataset, objects: Array, prototypes: Dataset, others: Array) -> DisDataset:
     """`objects` and `others` are A and the prototypes, in the form that the measure takes."""
-    same = np.array_equal(A.ids, prototypes.ids) and _same_objects(objects, others)
+    same = are_same(A.rows.ids, prototypes.rows.ids) and _same_objects(objects, others)
     return DisDataset.on(Measured(measure, objects, None if same else others), A, Prototypes.of(prototypes.rows))
 
 
@@ -110,7 +110,8 @@ def proxm(
            [2., 0., 0.],
            [3., 1., 0.]])
     """
-    params = {name: value for name, value in locals().items() if name != "A"}
+    params = dict(locals())
+    del params["A"]
     if not isinstance(type, Premeasured):
         measure_of(params)
     if takes_vectors(params):
@@ -120,8 +121,8 @@ def proxm(
             raise ValueError(f"proxm got {np.size(weights)} weights for {A.shape[1]} features; give one for each.")
     elif isinstance(type, str) and type.endswith("hausdorff") and threshold is None:
         refuse_likely_images(A.objects)
-    labelled = np.flatnonzero(A.nlab >= 0)
-    prototypes = A.take(labelled) if 0 < len(labelled) < len(A) else A
+    is_partly_labelled = 0 < sum(A.class_sizes.tolist()) < len(A)
+    prototypes = A.take(np.flatnonzero(A.nlab >= 0)) if is_partly_labelled else A
     return {"prototypes": prototypes, "size": len(prototypes), **estimates(params, prototypes.data)}
 
 

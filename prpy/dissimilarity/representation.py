@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -25,11 +25,7 @@ __all__ = ["fdsc", "kernelc"]
 _SHARE_OF_PROTOTYPES, _MOST_PROTOTYPES = 0.7, 100
 
 
-def _by_its_steps(w: Trained, A: Dataset) -> NoReturn:
-    raise AssertionError("Training gives a sequence, which applies itself.")
-
-
-@trainable(_by_its_steps, takes="objects", gives="scores")
+@trainable(None, takes="objects", gives="scores")
 def kernelc(A: Dataset, kernel: Any = None, classf: Any = None, *, rng: Seed = None) -> Trained:
     """Train `kernel * classf`. The kernel is a mapping such as `proxm('r', 2)`, trained or not; `classf` is `fisherc`.
 
@@ -56,7 +52,7 @@ def _classifier_first(*args: Any) -> tuple[Any, ...]:
     return (None,) * 5 + args if len(args) == 1 and hasattr(args[0], "definition") else args
 
 
-@trainable(_by_its_steps, gives="scores", older_form=_classifier_first)
+@trainable(None, gives="scores", older_form=_classifier_first)
 def fdsc(
     A: Dataset,
     r: Any = None,

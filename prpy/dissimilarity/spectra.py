@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,10 @@ def leading_directions(products: Floats, n: int) -> tuple[Floats, Floats]:
     if count > 60 * (n + 1) and products.trace() > 0:
         # Converging one more than is needed leaves time for the twin of a repeated eigenvalue to show.
         start = np.random.default_rng(0).normal(size=count)
-        values, vectors = scipy.sparse.linalg.eigsh(products, n + 1, which="LA", v0=start, tol=0)
+        # By SciPy's BLAS, as ARPACK uses that, and its threads would wait for NumPy's. It reads one triangle.
+        times = partial(scipy.linalg.blas.dsymv, 1.0, products.T)
+        operator = scipy.sparse.linalg.LinearOperator(products.shape, times, dtype=float)
+        values, vectors = scipy.sparse.linalg.eigsh(operator, n + 1, which="LA", v0=start, tol=0)
         kept = np.flatnonzero(_rounded(values, count) > 0)[::-1][:n]
         return values[kept], _upright(vectors[:, kept])
     return directions(products, [n, 0])[1:]

@@ -71,11 +71,12 @@ def _mirrored_tiles(values: Floats) -> Iterator[tuple[int, int, Floats, Floats]]
 
 
 def unequal_pair(values: Floats, delta: float | None = None) -> tuple[int, int] | None:
-    # The floor is for entries that should be zero. A median, since one huge entry must not excuse all the others.
-    floor = np.median(np.abs(values[:: 1 + len(values) // 16])) if len(values) else 0
+    floor = None
     for row, column, forward, reverse in _mirrored_tiles(values):
         if np.array_equal(forward, reverse):
             continue
+        # The floor is for entries that should be zero. A median, since one huge entry must not excuse all the others.
+        floor = np.median(np.abs(values[:: 1 + len(values) // 16])) if floor is None else floor
         allowed = ROUNDING * np.maximum(np.abs(forward), floor) if delta is None else delta
         for i, j in np.argwhere(np.abs(forward - reverse) > allowed)[:1]:
             return row + i, column + j

@@ -8,7 +8,7 @@ from functools import partial, reduce
 import numpy as np
 import scipy
 
-from prpy.core.arrays import Floats, row_blocks
+from prpy.core.arrays import Floats, for_kernel, row_blocks
 from prpy.core.measured import PairError
 from prpy.core.threads import in_threads
 from prpy.dissimilarity.euclidean import squared_distances
@@ -56,27 +56,23 @@ def minkowski(X: Floats, Y: Floats, p: float) -> Floats:
 
 
 def city_block(X: Floats, Y: Floats, p: float) -> Floats:
-    from prpy.dissimilarity.measure_kernels import TILE, city_blocks
+    from prpy.dissimilarity.vector_kernels import absolute_differences, in_columns
 
-    # Zeros fill the features and the objects up to whole tiles, and add nothing.
-    objects = np.zeros((len(X) + -len(X) % TILE, X.shape[1] + -X.shape[1] % TILE))
-    others, values = np.zeros((objects.shape[1], len(Y))), np.empty((len(objects), len(Y)))
-    objects[: len(X), : X.shape[1]], others[: X.shape[1]] = X, Y.T
-    tiles = row_blocks(len(objects) // TILE, TILE * others.size, 1 << 25)
-    in_threads(lambda at: city_blocks(objects, others, TILE * at.start, TILE * at.stop, values), tiles)
-    return values[: len(X)]
+    X, others, values = for_kernel(X), in_columns(for_kernel(Y)), np.empty((len(X), len(Y)))
+    in_threads(lambda rows: absolute_differences(X[rows], others, values[rows]), row_blocks(len(X), Y.size, 1 << 25))
+    return values
 
 
 def cosine(X: Floats, Y: Floats, p: float) -> Floats:
-    """1 - cos is half the squared distance between unit vectors, which is exact near zero."""
-    return squared_distances(_unit_rows(X), _unit_rows(Y), lambda block: block.__imul__(0.5))
+    """1 - cos is the squared distance between vectors of length √½, which is exact near zero."""
+    return squared_distances(_on_sphere(X), _on_sphere(Y))
 
 
-def _unit_rows(X: Floats) -> Floats:
-    lengths = np.linalg.norm(X, axis=1, keepdims=True)
-    if not lengths.all():
+def _on_sphere(X: Floats) -> Floats:
+    lengths = np.sqrt(2 * np.vecdot(X, X))
+    if np.count_nonzero(lengths) < len(X):
         raise ValueError("An object with only zeros has no cosine; remove it, or use another measure.")
-    return np.asarray(X / lengths)
+    return np.asarray(X / lengths[:, None])
 
 
 def ndiff(X: Floats, Y: Floats, p: float) -> Floats:

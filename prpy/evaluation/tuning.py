@@ -161,11 +161,7 @@ def _best_value(u: Mapping, parameter: _Parameter, trials: _Trials) -> tuple[Any
     return parameter.at(best), losses[parameter.at(best)][0]
 
 
-def _never_applied(w: Trained, A: Dataset) -> Dataset:
-    raise AssertionError("regoptc gives the trained classifier itself.")
-
-
-@trainable(_never_applied, takes="objects", passes_rows=True, sample="bayesl")
+@trainable(None, takes="objects", passes_rows=True, sample="bayesl")
 def regoptc(
     A: Dataset,
     classf: Any,

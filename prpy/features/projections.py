@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 import scipy
 
-from prpy.classifiers.covariance import class_means
+from prpy.classifiers.covariance import centred, class_means
 from prpy.classifiers.normal import ldc
 from prpy.core.arrays import Floats, Ints, counted, row_blocks
 from prpy.core.dataset import Dataset
@@ -46,27 +46,32 @@ def _projection(axes: Floats, centre: Floats, values: Floats, total: float) -> S
     return {"rot": axes, "offset": -centre @ axes, "centre": centre, "size": len(values), **spectrum}
 
 
-def _scatter(X: Floats, centre: Floats | float) -> Floats:
-    """Centred a block at a time, while that is in the cache."""
+def _scatter(X: Floats, about_mean: bool) -> tuple[Floats, Floats]:
+    """The scatter and its centre, in one pass: each block is shifted by the mean of a sample while in the cache."""
     blocks = row_blocks(len(X), X.shape[1], max(_CACHED_ENTRIES, 8 * X.shape[1] ** 2))
+    shift = centred(X[:: 1 + len(X) // 256])[0] if about_mean else np.zeros(X.shape[1])
 
-    def summed(first: int) -> Floats:
-        scatter = np.zeros((X.shape[1], X.shape[1]))
+    def summed(first: int) -> tuple[Floats, Floats]:
+        scatter, sums = np.zeros((X.shape[1], X.shape[1])), np.zeros(X.shape[1])
         for rows in blocks[first::_SHARES]:
-            Z = X[rows] - centre
+            Z = X[rows] - shift
             scatter += Z.T @ Z
-        return scatter
+            sums += np.ones(len(Z)) @ Z
+        return scatter, sums
 
-    return reduce(np.add, in_threads(summed, range(min(_SHARES, len(blocks)))))
+    parts = in_threads(summed, range(min(_SHARES, len(blocks))))
+    scatter, sums = (reduce(np.add, terms) for terms in zip(*parts, strict=True))
+    rest = sums / len(X) * about_mean
+    return scatter - sums[:, None] * rest, shift + rest
 
 
-def principal_axes(X: Floats, n: float, user: str, centre: Floats | float = 0) -> tuple[Floats, Floats, float]:
-    """The eigenvectors and eigenvalues that `n` asks for, of the scatter around `centre`, and the sum of them all."""
+def principal_axes(X: Floats, n: float, user: str, about_mean: bool = False) -> tuple[Floats, Floats, float, Floats]:
+    """The eigenvectors and eigenvalues of the scatter that `n` asks for, the sum of them all, and its centre."""
     _check_size(n, X.shape[1], user)
     wide, size = len(X) <= X.shape[1], min(X.shape)
     require_memory(24 * size**2, f"{user} on {size} dimensions", "Train it on fewer objects or features.")
-    Z = X - centre if wide else X
-    scatter = Z @ Z.T if wide else _scatter(X, centre)
+    centre, Z = centred(X) if wide and about_mean else (np.zeros(X.shape[1]), X)
+    scatter, centre = (Z @ Z.T, centre) if wide else _scatter(X, about_mean)
     total = float(scatter.trace())
     if size > 200 and 1 <= n < size / 8:
         values, vectors = scipy.linalg.eigh(scatter, subset_by_index=(size - int(n), size - 1), check_finite=False)
@@ -79,7 +84,7 @@ def principal_axes(X: Floats, n: float, user: str, centre: Floats | float = 0) -
     order = np.arange(rank)[:: -1 if n < 0 else 1]
     kept = order[: _count(values[order] / (total or 1), n, user)]
     values, vectors = values[kept], vectors[:, kept]
-    return (Z.T @ (vectors / np.sqrt(values)) if wide else vectors), values, total
+    return (Z.T @ (vectors / np.sqrt(values)) if wide else vectors), values, total, centre
 
 
 def _check_size(n: float, features: int, user: str) -> None:
@@ -103,10 +108,6 @@ def _count(shares: Floats, n: float, user: str) -> int:
     return within + (n > 0)
 
 
-def _root_weights(A: Dataset) -> Floats:
-    return np.asarray(np.sqrt(A.prior / A.class_sizes)[A.nlab, None])
-
-
 @trainable(_project, restrict=_some_axes)
 def pcam(A: Dataset, n: float = math.inf) -> State:
     """Principal components of the prior-weighted covariance: the `n` largest, or enough for a share `n` below 1.
@@ -119,15 +120,14 @@ def pcam(A: Dataset, n: float = math.inf) -> State:
     >>> w.size, w.frac
     (1, array([0.9]))
     """
-    centre = np.einsum("ij->j", A.data) / len(A)  # without BLAS, whose threads would spin beside those of the scatter
     if A.given_prior is None and A.class_sizes.sum() in (0, len(A)):
-        axes, values, total = principal_axes(A.data, n, "pcam", centre)
+        axes, values, total, centre = principal_axes(A.data, n, "pcam", about_mean=True)
         return _projection(axes, centre, values / len(A), total / len(A))
-    A = with_classes(A)
-    roots = _root_weights(A)
+    centre, A = A.data.mean(axis=0), with_classes(A)
+    roots = np.sqrt(A.prior / A.class_sizes)[A.nlab, None]
     Z = A.data - roots[:, 0] ** 2 @ A.data
     Z *= roots
-    axes, values, total = principal_axes(Z, n, "pcam")
+    axes, values, total, _ = principal_axes(Z, n, "pcam")
     return _projection(axes, centre, values, total)
 
 
@@ -136,9 +136,8 @@ pca = pcam
 
 def _within_classes(A: Dataset, n: float, user: str, whiten: bool) -> State:
     centre, A = A.data.mean(axis=0), with_classes(A)
-    means, Z = class_means(A)
-    Z *= _root_weights(A)
-    axes, values, total = principal_axes(Z, n, user)
+    means, Z = class_means(A, np.sqrt(A.prior / A.class_sizes))
+    axes, values, total, _ = principal_axes(Z, n, user)
     if whiten:
         centre = A.prior @ means
         variances = (A.class_sizes / np.maximum(A.class_sizes - 1, 1))[A.nlab] @ (Z @ axes) ** 2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from prpy.classifiers.covariance import centred, class_means
+from prpy.classifiers.covariance import centred, class_means, pooling_factors
 from prpy.core.arrays import Floats
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -57,9 +57,8 @@ def scalem(A: Dataset, type: str = "c-mean") -> State:
         scale = np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / max(1, len(X) - 1))
     else:
         A = with_classes(A)
-        means, deviations = class_means(A)
-        weights = (A.prior / np.maximum(A.class_sizes - 1, 1))[A.nlab]
-        shift, scale = means[0] + A.prior @ (means - means[0]), np.sqrt(weights @ deviations**2)
+        means, Z = class_means(A, pooling_factors(A))
+        shift, scale = means[0] + A.prior @ (means - means[0]), np.sqrt(np.einsum("ij,ij->j", Z, Z))
         scale[scale < 1e-14 * np.ptp(means, axis=0)] = 0  # the rounding of a feature that is constant in each class
     if type == "2-sigma":
         shift, scale = shift - 2 * scale, 4 * scale

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classifiers.covariance import PERFECT, class_means
-from prpy.core.arrays import Floats
+from prpy.classifiers.covariance import PERFECT, class_means, pooling_factors
+from prpy.core.arrays import Floats, Ints
 from prpy.core.dataset import Dataset
 from prpy.features.subsets import SubsetCriterion
 
@@ -27,7 +27,8 @@ class SeparationCriterion(SubsetCriterion):
     """G is ZᵀZ, standardised, plus a ridge. All candidates of a step share one small factorisation."""
 
     def __init__(self, A: Dataset, name: str, tuning_means: Floats | None) -> None:
-        means, Z = class_means(A)
+        factors = pooling_factors(A) if name == "in-in" else np.full(len(A.lablist), (len(A) - 1) ** -0.5)
+        means, Z = class_means(A, factors)
         self.features, self.monotonic = A.shape[1], tuning_means is None
         first, second = np.triu_indices(len(means), 1)
         both = [means] if tuning_means is None else [means, tuning_means]
@@ -37,8 +38,6 @@ class SeparationCriterion(SubsetCriterion):
         if name.startswith("eucl"):
             self.Z, self.ridge, self.scale, self.variances = Z[:0], 1.0, np.ones(self.features), np.ones(self.features)
             return
-        weights = A.prior / np.maximum(A.class_sizes - 1, 1)
-        Z *= np.sqrt(weights[A.nlab, None] if name == "in-in" else 1 / (len(A) - 1))
         variances = np.einsum("ij,ij->j", Z, Z)
         # A feature that varies only between the classes separates them perfectly.
         scale = np.sqrt(variances + PERFECT * np.ptp(means, axis=0) ** 2)
@@ -50,7 +49,7 @@ class SeparationCriterion(SubsetCriterion):
     def _scatter(self) -> Floats:
         return self.Z.T @ self.Z
 
-    def _block(self, rows: list[int], columns: list[int]) -> Floats:
+    def _block(self, rows: list[int], columns: list[int] | Ints) -> Floats:
         if rows and self.features <= min(len(self.Z), _LARGEST_STORED):
             block = self._scatter.take(rows, axis=0)
         else:
@@ -69,9 +68,10 @@ class SeparationCriterion(SubsetCriterion):
 
     def with_each(self, chosen: list[int], candidates: list[int]) -> Floats:
         W, whitened, distances = self._whitened(chosen)
-        explained = W.T @ self._block(chosen, candidates)
-        new = self.differences.take(candidates, axis=2) - whitened @ explained
-        variances = np.maximum(self.variances[candidates] - (explained**2).sum(axis=0), self.ridge)
+        columns = np.array(candidates)
+        explained = W.T @ self._block(chosen, columns)
+        new = self.differences.take(columns, axis=2) - whitened @ explained
+        variances = np.maximum(self.variances[columns] - (explained**2).sum(axis=0), self.ridge)
         return self._value(distances + new[0] * new[-1] / variances)
 
     def without_each(self, chosen: list[int], candidates: list[int]) -> Floats:

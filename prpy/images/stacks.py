@@ -125,8 +125,8 @@ def by_shape(A: Dataset, user: str) -> list[Group]:
         members.setdefault(image.shape, []).append(row)
     groups = []
     for rows in members.values():
-        alike = images[rows[0]][None] if len(rows) == 1 else np.array([images[row] for row in rows])
-        if not np.isfinite(alike).all():
+        alike = np.ascontiguousarray(images[rows[0]][None] if len(rows) == 1 else [images[row] for row in rows])
+        if np.count_nonzero(np.isfinite(alike)) < alike.size:
             row = next(row for row in rows if not np.isfinite(images[row]).all())
             raise ValueError(
                 f"{user} needs finite pixels, but image {row} has NaN or infinity; replace those first, "

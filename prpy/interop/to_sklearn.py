@@ -9,9 +9,6 @@ from prpy.core.mapping import Mapping, needs_dissimilarities
 
 __all__ = ["as_estimator"]
 
-# Their output is that of the classifiers that they hold.
-_WRAPPERS = {"adaboostc", "baggingc", "rejectc", "weakc"}
-
 
 def as_estimator(mapping: MappingLike, *, pairwise: bool | None = None, random_state: int | None = None) -> Any:
     """A scikit-learn classifier, regressor or transformer that trains the mapping; `mapping_` is the trained one.
@@ -43,4 +40,4 @@ def _classifies(mapping: Mapping) -> bool:
     definition = last.definition
     if definition.name == "regoptc":
         return any(map(_classifies, last.inner()))
-    return definition.gives in ("scores", "margins") or definition.takes == "scores" or definition.name in _WRAPPERS
+    return definition.gives in ("scores", "margins") or definition.takes == "scores" or definition.wraps_classifiers

@@ -8,16 +8,13 @@ Its centre is the sum of the objects weighted by β, so an object is the nearer 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
-from prpy.classifiers.margin_pairs import TOLERANCE, Dual
+from prpy.classifiers.margin_pairs import TOLERANCE, Dual, Gram
 from prpy.core.arrays import Floats, Ints, row_blocks
 from prpy.core.feedback import warn
 from prpy.core.memory import require_memory
-
-Kernel: TypeAlias = Callable[[Ints, Ints], Floats]
 
 _LARGEST_HELD_MATRIX = 700
 _STEPS_AN_OBJECT = 2000
@@ -26,20 +23,23 @@ _NEXT_TO_THE_SURFACE = 32
 _PRECISION = 10
 
 
+def held_if_small(kernel: Callable[[Ints, Ints], Floats], count: int) -> Gram:
+    return kernel if count > _LARGEST_HELD_MATRIX else kernel(np.arange(count), np.arange(count))
+
+
 class Sphere(Dual):
     """The dual of a support vector classifier, with other bounds and no linear term. It is solved when made.
 
     The search starts from the objects of the highest `remoteness`; `scale` is a typical difference in Kβ.
     """
 
-    def __init__(self, kernel: Kernel, low: Floats, high: Floats, remoteness: Floats, scale: float, user: str) -> None:
-        count, order, everyone = len(low), np.argsort(-remoteness), np.arange(len(low))
-        super().__init__(kernel if count > _LARGEST_HELD_MATRIX else kernel(everyone, everyone), np.zeros(count), 0)
+    def __init__(self, kernel: Gram, low: Floats, high: Floats, remoteness: Floats, scale: float, user: str) -> None:
+        order = (-remoteness).argsort()
         self.total, self.user = _PRECISION / scale, user  # β adds up to this, as the optimiser's tolerance is absolute
-        self.low, self.high = low * self.total, high * self.total
-        self.beta[order] = np.clip(1 - (np.cumsum(high[order]) - high[order]), 0, high[order]) * self.total
-        self.residuals -= self._times(np.flatnonzero(self.beta), self.beta[self.beta != 0])
-        if not self.improve(_STEPS_AN_OBJECT * max(count, 1000)):
+        start, room = np.empty(len(low)), high[order]
+        start[order] = np.minimum(np.maximum(1 - (room.cumsum() - room), 0), room) * self.total
+        super().__init__(kernel, np.zeros(len(low)), low * self.total, high * self.total, start)
+        if not self.improve(_STEPS_AN_OBJECT * max(len(low), 1000)):
             warn(f"{user} stopped short of the smallest sphere; allow more errors on the targets or the outliers.")
 
     @property
@@ -54,22 +54,19 @@ class Sphere(Dual):
 
         Objects without weight need no such step, and nor do those far outside, which stay outside.
         """
-        from prpy.classifiers.margin_kernels import improve_pairs
+        from prpy.classifiers.margin_kernels import sums_without_own
 
-        near = self._near_the_surface()
+        near, others = self._near_the_surface(), self.beta.copy()
         require_memory(8 * len(near) ** 2, f"{self.user} with so many objects on its sphere", "Give a larger sigma.")
-        K, far, sums = self._block(near, near), np.setdiff1d(np.flatnonzero(self.beta), near), -self.residuals
-        low, high, weights, residuals = self.low[near], self.high[near], self.beta[near], self.residuals[near]
+        state = self.low[near], self.high[near], self.beta[near], self.residuals[near]
+        without = sums_without_own(self._block(near, near), *state, TOLERANCE, _STEPS_WITHOUT_ONE, -1e3 * self.total)
         # Summed anew, since a narrow kernel leaves less than the rounding of an object's own term.
-        from_far = np.zeros(len(near))
+        others[near] = 0
+        (far,) = others.nonzero()
         for part in row_blocks(len(far), len(near)) if len(far) else ():
-            from_far += self.beta[far[part]] @ self._block(far[part], near)
-        for i in np.flatnonzero(weights > 0):
-            beta, pushed = weights.copy(), residuals.copy()
-            pushed[i] = -1e3 * self.total
-            improve_pairs(K, low, high, beta, pushed, TOLERANCE, _STEPS_WITHOUT_ONE)
-            beta[i] = 0
-            sums[near[i]] = from_far[i] + K[i] @ beta
+            without += others[far[part]] @ self._block(far[part], near)
+        sums = -self.residuals
+        sums[near] = np.where(self.beta[near] > 0, without, sums[near])
         return sums / self.total
 
     def _near_the_surface(self) -> Ints:

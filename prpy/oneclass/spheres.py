@@ -8,7 +8,7 @@ import numpy as np
 
 from prpy.classifiers.neighbour_search import SquaredEuclidean
 from prpy.core.arguments import positive, whole_number
-from prpy.core.arrays import Floats, Ints
+from prpy.core.arrays import Floats, Ints, Mask
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
 from prpy.core.definition import State
@@ -18,7 +18,7 @@ from prpy.dissimilarity.euclidean import squared_distances
 from prpy.dissimilarity.vector_measures import radial_basis
 from prpy.oneclass.description import are_targets, required_targets, targets_and_examples
 from prpy.oneclass.sets import gendatoc
-from prpy.oneclass.sphere_program import Sphere
+from prpy.oneclass.sphere_program import Sphere, held_if_small
 from prpy.oneclass.threshold import (
     are_independent,
     compared_with_threshold,
@@ -45,10 +45,10 @@ def _minus_kernel_sum(learned: State, X: Floats) -> Floats:
     return np.concatenate(SquaredEuclidean(X, learned["objects"].data).each_block(summed))
 
 
-def _bounds(A: Dataset, fracrej: float, accepted: float) -> tuple[Floats, Floats]:
-    targets = are_targets(A.rows)
-    prices = [1 / max(count, 1 / _HIGHEST_PRICE) for count in (accepted * (~targets).sum(), fracrej * targets.sum())]
-    return np.where(targets, 0, -prices[0]), np.where(targets, prices[1], 0)
+def _bounds(targets: Mask, fracrej: float, accepted: float) -> tuple[Floats, Floats]:
+    size = np.count_nonzero(targets)
+    low, high = (1 / max(count, 1 / _HIGHEST_PRICE) for count in (accepted * (len(targets) - size), fracrej * size))
+    return np.where(targets, 0, -low), np.where(targets, high, 0)
 
 
 def _unfit_sigma(X: Floats, sigma: float, fault: str) -> ValueError:
@@ -61,20 +61,23 @@ def _sphere(A: Dataset, fracrej: float, accepted: float, sigma: float) -> Sphere
     def kernel(rows: Ints, columns: Ints) -> Floats:
         return radial_basis(X[rows], X[columns], sigma)
 
-    X, targets = A.data, np.flatnonzero(are_targets(A.rows))
+    X, is_target = A.data, are_targets(A.rows)
+    (targets,), K = is_target.nonzero(), held_if_small(kernel, len(X))
     sample = targets[:: 1 + len(targets) // _SAMPLE]
-    sums, counts = radial_basis(X, X[sample], sigma).sum(axis=1), np.full(len(X), len(sample))
-    sums[sample], counts[sample] = sums[sample] - 1, max(1, len(sample) - 1)
-    typical = np.mean((sums / counts)[targets])
+    # The mean kernel to a sample of the other targets.
+    means = (radial_basis(X[sample], X, sigma) if callable(K) else K.take(sample, axis=0)).sum(axis=0) / len(sample)
+    means[sample] = (means[sample] * len(sample) - 1) / max(1, len(sample) - 1)
+    typical = means[targets].sum() / len(targets)
     if 1 - typical < _FLATTEST_KERNEL:
         raise _unfit_sigma(X[targets], sigma, "large")
     scale = min(typical + 1 / len(targets), 1 - typical)
-    return Sphere(kernel, *_bounds(A, fracrej, accepted), -sums / counts, scale, "svdd")
+    return Sphere(K, *_bounds(is_target, fracrej, accepted), -means, scale, "svdd")
 
 
 def _centre(A: Dataset, sphere: Sphere, sigma: float) -> State:
-    support = np.flatnonzero(sphere.beta)
-    return {"sigma": sigma, "weights": sphere.weights[support], "objects": A.with_data(A.data).take(support)}
+    (support,) = sphere.beta.nonzero()
+    objects = A.with_data(A.data).take(support)
+    return {"sigma": sigma, "weights": sphere.weights[support], "objects": objects, "support": support}
 
 
 @trainable(compared_with_threshold(_minus_kernel_sum), gives="margins")
@@ -105,11 +108,12 @@ def svdd(A: Dataset, fracrej: Any = 0.1, sigma: float = 5) -> State:
     else:
         held_out = cross_validated(A, fit, _minus_kernel_sum)
     # A threshold at a sum of zero would accept objects however far, so those who resemble no others cannot set it.
-    alone = held_out >= 0
-    if alone.all() or alone.sum() > (fracrej + _MOST_EXCESS) * len(T) + 1:
-        raise _unfit_sigma(T.data, sigma, "small")
-    held_out[alone] = held_out[~alone].max()
-    learned = _centre(A, sphere, sigma) | {"support": rows[sphere.beta != 0]}
+    if alone := np.count_nonzero(held_out >= 0):
+        if alone == len(T) or alone > (fracrej + _MOST_EXCESS) * len(T) + 1:
+            raise _unfit_sigma(T.data, sigma, "small")
+        held_out[held_out >= 0] = held_out[held_out < 0].max()
+    learned = _centre(A, sphere, sigma)
+    learned["support"] = rows[learned["support"]]
     return thresholded(learned, _minus_kernel_sum, T.data, held_out, fracrej)
 
 
@@ -138,6 +142,7 @@ def _enclosing_sphere(X: Floats) -> tuple[Floats, float]:
     from_first = squared_distances(X, X[:1])[:, 0]
     if not from_first.any():
         raise ValueError("gendatout needs a sphere around the targets, but they are all equal; add other targets.")
-    sphere = Sphere(kernel, np.zeros(len(X)), np.ones(len(X)), from_first, from_first.max() / 1000, "gendatout")
+    K, bounds = held_if_small(kernel, len(X)), (np.zeros(len(X)), np.ones(len(X)))
+    sphere = Sphere(K, *bounds, from_first, from_first.max() / 1000, "gendatout")
     centre = X[0] + sphere.weights @ (X - X[0])
     return centre, float(np.sqrt(squared_distances(X, centre[None]).max()))

@@ -31,7 +31,7 @@ def training_targets(A: Data, fracrej: float, user: str) -> Data:
     check_fraction(fracrej, user)
     targets = required_targets(A, user)
     T = A if targets.all() else A.take(np.flatnonzero(targets))
-    if (count := _unit_count(T)) < _FEWEST_TARGETS:
+    if (count := T.rows.unit_count) < _FEWEST_TARGETS:
         raise ValueError(
             f"{user} sets its threshold on targets that it leaves out, so it needs {_FEWEST_TARGETS} or more, but got "
             f"{counted(count, 'separate target')}. Copies of an object, and objects of one group, count once."
@@ -41,17 +41,12 @@ def training_targets(A: Data, fracrej: float, user: str) -> Data:
 
 def are_independent(A: Dataset) -> bool:
     """Whether objects can be left out one by one: none has a copy or a group mate, or is a prototype."""
-    return _unit_count(A) == len(A) and not holds_own_prototypes(A)
+    return A.rows.unit_count == len(A) and not holds_own_prototypes(A)
 
 
 def holds_own_prototypes(A: Dataset) -> bool:
     """A target is at zero from itself, which no new object is; so leaving it out must leave out its column too."""
     return isinstance(A, DisDataset) and bool(np.isin(*A.units).any())
-
-
-def _unit_count(A: Dataset) -> int:
-    units = np.sort(A.rows.units, kind="stable")  # they are mostly in order, which np.unique does not exploit
-    return 1 + int(np.count_nonzero(units[1:] != units[:-1]))
 
 
 def cross_validated(A: Dataset, fit: Callable[[Dataset], State], remoteness: Remoteness) -> Floats:

@@ -25,7 +25,9 @@ def _powers(X: Floats, n: int) -> Floats:
 
 def _prediction(w: Trained, A: Dataset) -> Floats:
     X = _powers(A.data - w.origin, int(w.n)) if "origin" in w.state else A.data
-    return np.asarray(X @ w.weights + w.bias)
+    predictions: Floats = X @ w.weights
+    predictions += w.bias
+    return predictions
 
 
 def _fit(
@@ -33,13 +35,14 @@ def _fit(
 ) -> State:
     if not 0 <= reg < np.inf:
         raise ValueError(f"{user} needs a finite regularisation that is not negative, but got {reg}.")
-    y, rows = required_targets(A, user), np.empty((len(X) + 1, X.shape[1]))
-    centre, mean = centred(X, out=rows[:-1])[0], y.mean()
-    # The best bias is a share of the mean residual. What a penalty on it leaves over is one more row to fit.
-    share = len(X) / (len(X) + reg) if penalised_bias else 1
-    weight = np.sqrt(reg * share) if penalised_bias else 0
-    rows[-1] = weight * centre
-    weights = solve(rows, np.append(y - mean, weight * mean), reg)
+    (centre, rows), targets = centred(X), required_targets(A, user)
+    mean = targets.sum() / len(X)
+    y, share = targets - mean, 1.0
+    if penalised_bias and reg:
+        # The best bias is a share of the mean residual. What a penalty on it leaves over is one more row to fit.
+        share = len(X) / (len(X) + reg)
+        rows, y = np.vstack([rows, np.sqrt(reg * share) * centre]), np.append(y, np.sqrt(reg * share) * mean)
+    weights = solve(rows, y, reg)
     return {"weights": weights, "bias": float(share * (mean - centre @ weights))}
 
 

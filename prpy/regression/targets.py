@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from prpy.core.arrays import Floats, counted
 from prpy.core.construct import as_dataset
 from prpy.core.dataset import Dataset
+from prpy.core.frozen import changed
 from prpy.core.functions import fixed
 from prpy.core.results import Each, Result
 from prpy.core.tables import Table
@@ -35,9 +36,10 @@ def gendatr(X: Any, y: Any) -> Dataset:
         targets = targets.astype(np.float64).ravel()
     except (TypeError, ValueError) as error:
         raise TypeError(f"gendatr needs numbers as targets ({error}); for classes use prdataset(X, labels).") from None
-    for row in np.flatnonzero(~np.isfinite(targets))[:1]:
+    if not np.isfinite(targets).all():
+        row = np.isfinite(targets).argmin()
         raise ValueError(f"gendatr needs finite targets, but object {row} has {targets[row]}; leave such objects out.")
-    return replace(A, rows=replace(A.rows, targets=targets))
+    return changed(A, rows=changed(A.rows, targets=targets))
 
 
 def gettargets(A: Dataset) -> Floats:
