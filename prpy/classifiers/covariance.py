@@ -45,10 +45,14 @@ def class_means(A: Dataset, factors: Floats | None = None) -> tuple[Floats, Floa
     X, nlab = A.data, A.nlab
     deviations = X - X[0]  # exactly zero in a constant feature
     means = _class_sums(A, deviations) / A.class_sizes[:, None]
-    for rows in row_blocks(len(X), X.shape[1], 1 << 16):
-        deviations[rows] -= means.take(nlab[rows], axis=0)
+
+    def finish(rows: slice) -> None:
+        block = deviations[rows]
+        block -= means.take(nlab[rows], axis=0)
         if factors is not None:
-            deviations[rows] *= factors[nlab[rows], None]
+            block *= factors[nlab[rows], None]
+
+    in_threads(finish, row_blocks(len(X), X.shape[1], 1 << 17))
     return means + X[0], deviations
 
 

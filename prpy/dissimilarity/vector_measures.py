@@ -69,10 +69,10 @@ def cosine(X: Floats, Y: Floats, p: float) -> Floats:
 
 
 def _on_sphere(X: Floats) -> Floats:
-    lengths = np.sqrt(2 * np.vecdot(X, X))
-    if np.count_nonzero(lengths) < len(X):
+    squares = np.einsum("ij,ij->i", X, X)
+    if np.count_nonzero(squares) < len(X):
         raise ValueError("An object with only zeros has no cosine; remove it, or use another measure.")
-    return np.asarray(X / lengths[:, None])
+    return np.asarray(X / np.sqrt(2 * squares)[:, None])
 
 
 def ndiff(X: Floats, Y: Floats, p: float) -> Floats:

@@ -66,7 +66,8 @@ def best_change(criterion: SubsetCriterion, chosen: list[int], count: int, user:
 def individually(criterion: SubsetCriterion, k: int) -> tuple[Ints, Floats]:
     """The k best features, each judged on its own, with their values."""
     values = criterion.with_each([], criterion.others([]))
-    order = np.argsort(-values, kind="stable")[:k]
+    (leading,) = (values >= np.partition(values, -k)[-k]).nonzero()
+    order = leading[np.argsort(-values[leading], kind="stable")[:k]]
     return order, values[order]
 
 
