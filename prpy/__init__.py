@@ -46,11 +46,14 @@ from prpy.data.augmentation import *
 from prpy.data.bundled import *
 from prpy.data.categories import *
 from prpy.data.classes import *
-from prpy.data.fields import *
+from prpy.data.gaussians import *
 from prpy.data.generators import *
+from prpy.data.getters import *
+from prpy.data.kinds import *
 from prpy.data.missing import *
 from prpy.data.renaming import *
 from prpy.data.sampling import *
+from prpy.data.setters import *
 from prpy.dissimilarity.diagnosis import *
 from prpy.dissimilarity.embedding import *
 from prpy.dissimilarity.geometry import *

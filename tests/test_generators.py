@@ -111,7 +111,7 @@ def test_generated_objects_are_not_split_from_their_originals(make, rng):
         (lambda: gauss(5, [0, 0], [[1, 0.5], [0, 1]]), "symmetric 2 x 2"),
         (lambda: gendatc(10, 3, [1, 2]), "2 numbers for 3 features"),
         (lambda: gendatb(10, -1), "deviation s of 0 or more"),
-        (lambda: gendats(10, 0), "at least 1"),
+        (lambda: gendats(10, 0), "whole number from 1"),
         (lambda: gendatm([5, 5]), "2 sizes for 8 classes"),
         (lambda: gendatk(gendatb([1, 5])), "in class 1"),
         (lambda: gendatp(gendatb([1, 5])), "class 1, which does not vary"),

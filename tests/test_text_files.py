@@ -108,6 +108,10 @@ def test_a_number_within_a_label_is_no_feature(load, delimiter):
     assert A.shape == (3, 1) and A.lablist.tolist() == ["class 1", "class 2"]
 
 
+def test_one_column_with_decimal_commas(load):
+    assert (+load("x\n1,5\n-2\n3,05\n", decimal=",")).tolist() == [[1.5], [-2], [3.05]]
+
+
 def test_labels_that_would_merge_as_numbers_stay_text(load):
     assert load("x,c\n1,01\n2,1\n", labels="c").labels.tolist() == ["01", "1"]
     assert load("x,c\n1,1.10\n2,1.1\n", labels="c").labels.tolist() == ["1.10", "1.1"]
@@ -164,6 +168,8 @@ BODY = "3,4,y\n5,6,x\n1,9,y\n"
 AMBIGUOUS = {
     "thousands or decimals": ("a;b\n1.234;2\n3.456;4\n", "line 2 .*decimal=", {"decimal": "."}, 2),
     "comma either way": ("a\tb\n1,234\t2\n3,456\t4\n", "line 2 .*decimal=", {"decimal": ","}, 2),
+    "one column under its name": ("x\n1,5\n2,25\n", "1,5 could be one number", {"decimal": ","}, 2),
+    "one column without a name": ("1,5\n2,05\n", "1,5 could be one number", {"delimiter": ","}, 2),
     "two text columns": ("n,x,c\np,1,u\nq,2,v\n", "labels='c'.*ignore=", {"labels": "c", "ignore": "n"}, 2),
     "numbered columns": ("0,1,y\n.5,.2,a\n.3,.6,b\n.2,.1,a\n", "line 1 .*header=True", {"header": True}, 3),
     "numbered whole numbers": ("0,1,2,3\n5,4,8,1\n6,1,3,8\n", "line 1 .*header=True", {"header": False}, 3),

@@ -15,7 +15,8 @@ from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.identity import new_ids
 from prpy.core.randomness import Seed, generator
-from prpy.data.generators import check_deviation, covariance_roots, normal_noise
+from prpy.data.gaussians import covariance_roots, normal_noise
+from prpy.data.generators import check_deviation
 from prpy.data.sizes import class_counts
 
 __all__ = ["gendatk", "gendatp"]

@@ -14,7 +14,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.functions import fixed
 from prpy.core.labels import label_positions
 from prpy.core.results import Each
-from prpy.data.fields import setlablist
+from prpy.data.setters import setlablist
 
 __all__ = ["classsizes", "genlab", "meancov", "remclass", "selclass", "seldat"]
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from prpy.core.arguments import empty_is_default, is_whole
+from prpy.core.arguments import empty_is_default, whole_number
 from prpy.core.arrays import Floats, Ints
 from prpy.core.construct import prdataset
 from prpy.core.dataset import Dataset
@@ -16,24 +15,18 @@ from prpy.core.randomness import Seed, generator
 from prpy.data.sizes import class_counts
 
 __all__ = [
-    "circles3d", "gauss", "gendatb", "gendatc", "gendatd", "gendatgauss", "gendath", "gendatl", "gendatm", "gendats",
+    "circles3d", "gendatb", "gendatc", "gendatd", "gendath", "gendatl", "gendatm", "gendats",
     "lines5d", "spirals",
 ]  # fmt: skip
 
 
 def equal_counts(n: Any, classes: int = 2, usual: int = 50) -> Ints:
     """Objects for each class; None and [] give the usual number."""
-    return class_counts([usual] * classes if _is_empty(n) else n, np.full(classes, 1 / classes))
+    return class_counts([usual] * classes if is_unset(n) else n, np.full(classes, 1 / classes))
 
 
-def _is_empty(argument: Any) -> bool:
+def is_unset(argument: Any) -> bool:
     return argument is None or not np.size(argument)
-
-
-def _dimension(k: Any, lowest: int, user: str) -> int:
-    if not is_whole(k) or k < lowest:
-        raise ValueError(f"{user} needs a whole number of features, at least {lowest}, but k is {k!r}.")
-    return int(k)
 
 
 def check_deviation(s: Any, user: str) -> None:
@@ -60,7 +53,7 @@ def gendats(n: Any = (50, 50), k: int = 2, d: float = 2, *, rng: Seed = None) ->
     >>> gendats(20, 3, rng=0)
     Simple: 20 objects by 3 features, 2 classes (1: 10, 2: 10)
     """
-    k = _dimension(k, 1, "gendats")
+    k = whole_number(k, 1, "the number of features k", "gendats")
     return problem_of(_normal_classes(n, [np.zeros(k), d * np.eye(1, k)[0]], [1, 1], rng), "Simple")
 
 
@@ -84,7 +77,7 @@ def gendatd(n: Any = (50, 50), k: int = 2, d1: float = 2, d2: float = 1, *, rng:
     >>> gendatd([10, 10], 5, rng=0).shape
     (20, 5)
     """
-    k = _dimension(k, 2, "gendatd")
+    k = whole_number(k, 2, "the number of features k", "gendatd")
     shift, deviations, turn = np.zeros(k), np.ones(k), np.eye(k)
     shift[:2], deviations[1], turn[:2, :2] = (d1, d2), np.sqrt(40), np.array([[1, -1], [1, 1]]) / np.sqrt(2)
     classes = _normal_classes(n, [np.zeros(k), shift], [deviations] * 2, rng)
@@ -115,7 +108,7 @@ def gendatc(n: Any = (50, 50), k: int = 2, u: Any = 0, *, rng: Seed = None) -> D
     >>> gendatc(30, 3, rng=0)
     Spherical: 30 objects by 3 features, 2 classes (1: 15, 2: 15)
     """
-    k = _dimension(k, 1, "gendatc")
+    k = whole_number(k, 1, "the number of features k", "gendatc")
     if np.size(u) not in (1, k):
         raise ValueError(f"gendatc got a mean of {np.size(u)} numbers for {k} features; give one, or one for each.")
     mean = np.pad(np.ravel(u), (0, k - np.size(u)))
@@ -155,67 +148,6 @@ def gendatm(n: Any = (20,) * 8, *, rng: Seed = None) -> Dataset:
     for i, radius, noise in [(2, 0.3, 0.3), (6, 1, 0.1)]:
         classes[i] = 5 + _on_circle(random.normal(radius, noise, counts[i]), random.uniform(0, 2 * np.pi, counts[i]))
     return problem_of([classes[i] for i in range(8)], "Multi-class")
-
-
-@empty_is_default
-def gendatgauss(n: Any = 50, u: Any = None, g: Any = None, *, rng: Seed = None) -> Dataset:
-    """Normal classes with the rows of `u` as their means, by default one standard normal feature.
-
-    `g` is one covariance matrix, or one for each class: in a list, or along the last axis as `meancov` gives them.
-    If `u` is a dataset, its labels and priors are used.
-
-    >>> gendatgauss([30, 10], [[0, 0], [3, 3]], [np.eye(2), 4 * np.eye(2)], rng=0)
-    Gaussian: 40 objects by 2 features, 2 classes (1: 30, 2: 10)
-    """
-    n = 50 if _is_empty(n) else n
-    U = u if isinstance(u, Dataset) else prdataset(np.zeros((np.size(n), 1)) if _is_empty(u) else np.atleast_2d(u))
-    if not U.class_sizes.any():
-        U = prdataset(U, np.arange(1, len(U) + 1))
-    U = U.labelled() if (U.nlab >= 0).all() else U
-    if len(U) != len(U.lablist) or (U.nlab < 0).any() or np.size(n) not in (1, len(U)):
-        raise ValueError(
-            f"gendatgauss needs one mean for each class, as a row, but got {U!r} for sizes {n}; write the means of "
-            "one feature as [[-1], [1]]."
-        )
-    random, means = generator(rng), U.numbers("gendatgauss")
-    counts, roots = class_counts(n, U.prior[U.nlab]), covariance_roots(g, *U.shape, "gendatgauss")
-    classes = zip(counts, means, roots, strict=True)
-    points = np.vstack([mean + normal_noise(random, count, len(mean), root) for count, mean, root in classes])
-    A = prdataset(points, U.labels.repeat(counts), name="Gaussian")
-    prior = U.prior[np.isin(U.lablist, A.lablist)]
-    given_prior = prior / prior.sum() if prior.any() else None
-    return replace(A, given_prior=given_prior, column_labels=U.featlab, featsize=U.featsize)
-
-
-gauss = gendatgauss
-
-
-def covariance_roots(g: Any, classes: int, features: int, user: str) -> Sequence[Floats | None]:
-    """The symmetric square root of each class's covariance matrix, or None for the identity."""
-    if _is_empty(g):
-        return [None] * classes
-    G = np.asarray(g, np.float64)
-    G = G.reshape(-1, 1, 1) if features == 1 else G[None] if G.ndim == 2 else G
-    # The classes lie along the axis that leaves symmetric matrices; if both do, they leave the same ones.
-    for stack in (G, G.T) if G.ndim == 3 else ():
-        if stack.shape[1:] == (features, features) and len(stack) in (1, classes):
-            tolerance = 1e-7 * np.abs(stack).max(axis=(1, 2), keepdims=True)
-            if not (np.abs(stack - stack.mT) <= tolerance).all():
-                continue
-            variances, axes = np.linalg.eigh(stack)
-            if (variances[:, None] < -tolerance).any():
-                raise ValueError(f"{user} got a matrix with eigenvalue {variances.min():g}, which no covariance has.")
-            roots = (axes * np.sqrt(variances.clip(0))[:, None]) @ axes.mT
-            return [roots[i % len(roots)] for i in range(classes)]
-    raise ValueError(
-        f"{user} needs a finite, symmetric {features} x {features} covariance matrix, or a list of {classes}; "
-        f"this one, of shape {np.shape(g)}, is not. For variances v, give np.diag(v)."
-    )
-
-
-def normal_noise(random: np.random.Generator, count: int, features: int, root: Floats | None) -> Floats:
-    noise = random.standard_normal((count, features))
-    return noise if root is None else noise @ root
 
 
 @empty_is_default

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from prpy.io.roles import Roles
 from prpy.io.sheet import Sheet
 
 _HEAD_ROWS = 30
+_WITH_COMMA = re.compile(r"-?\d+(,\d+)?")
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class Delimited:
     def read(self, text: str, roles: Roles, matrix: bool) -> Sheet:
         text = self._without_skipped(text)
         sample = list(islice(filter(str.strip, lines_of(text)), _HEAD_ROWS))
-        delimiter = self.delimiter or find_delimiter(sample[len(sample) // 2 :][-4:])
+        delimiter = self.delimiter or _in_one_column(sample, self.decimal)
+        delimiter = delimiter or find_delimiter(sample[len(sample) // 2 :][-4:])
         head = list(islice(rows_of(text, delimiter), _HEAD_ROWS))
         header, first = find_header(head, self.header, {LABEL, *roles.names}, matrix) if head else (None, 0)
         if first == len(head):
@@ -85,6 +88,24 @@ class Delimited:
             names = names and names + [""] * (len(columns) - len(names))
         line_of = partial(_line_of, text, delimiter, start)
         return Sheet(names, columns, line_of, decimal, point_may_group=not _usual_mark(delimiter))
+
+
+def _in_one_column(lines: list[str], decimal: str | None) -> str | None:
+    """A semicolon if the commas of these lines are decimal marks; an error if a lone cell or a zero hints at that."""
+    is_alone = bool(lines) and "," not in lines[0]
+    lines = lines[is_alone:]
+    numbers = [found for line in lines if (found := _WITH_COMMA.fullmatch(line.strip()))]
+    if len(numbers) < len(lines) or not any(found[1] for found in numbers) or decimal == ".":
+        return None
+    if decimal == ",":
+        return ";"
+    if is_alone or any(not found[1] or re.match(r",0\d", found[1]) for found in numbers):
+        example = next(found[0] for found in numbers if found[1])
+        raise FileFault(
+            f"{example} could be one number with a decimal comma, or two cells. Say which with decimal=',' or "
+            "delimiter=','."
+        )
+    return None
 
 
 def _usual_mark(delimiter: str) -> str | None:

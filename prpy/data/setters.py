@@ -1,4 +1,4 @@
-"""PRTools' get and set functions. Each getter has an attribute for a twin, and each setter returns a new dataset."""
+"""PRTools' set functions. Each returns a new dataset."""
 
 from __future__ import annotations
 
@@ -8,34 +8,18 @@ from typing import Any
 import numpy as np
 
 from prpy.core.arguments import empty_is_default
-from prpy.core.arrays import Array, Floats, Ints, as_positions, counted, preview
-from prpy.core.construct import as_dataset, as_features, prdataset, with_featlab
+from prpy.core.arrays import Array, as_positions, counted, preview
+from prpy.core.construct import as_dataset, prdataset, with_featlab
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
-from prpy.core.feedback import warn
-from prpy.core.functions import MappingFunction, as_mapping_object, fixed
-from prpy.core.labels import checked_prior, decode_labels, encode_labels, label_positions
-from prpy.core.mapping import Fixed, Mapping, Trained, Untrained
+from prpy.core.functions import fixed
+from prpy.core.labels import checked_prior, decode_labels, encode_labels
 from prpy.core.sources import Stored
+from prpy.data.getters import getfeatsize
+from prpy.data.kinds import ismapping, required_dataset
 from prpy.data.renaming import output_labels, with_output_labels
 
 __all__ = [
-    "getdata",
-    "getfeatlab",
-    "getfeatsize",
-    "getgroups",
-    "getlab",
-    "getlabels",
-    "getlablist",
-    "getname",
-    "getnlab",
-    "getprior",
-    "getsize",
-    "isdataset",
-    "isfixed",
-    "ismapping",
-    "istrained",
-    "isuntrained",
     "setdat",
     "setdata",
     "setfeatlab",
@@ -48,173 +32,6 @@ __all__ = [
 ]
 
 
-def isdataset(value: Any) -> bool:
-    """Whether this is a dataset, of features, dissimilarities or raw objects.
-
-    >>> isdataset(gendatb()), isdataset(+gendatb())
-    (True, False)
-    """
-    return isinstance(value, Dataset)
-
-
-def ismapping(value: Any) -> bool:
-    """Whether this is a mapping, or a bare name such as `ldc` that stands for one.
-
-    >>> ismapping(ldc), ismapping(ldc(0.1)), ismapping(len)
-    (True, True, False)
-    """
-    return isinstance(value, Mapping | MappingFunction)
-
-
-def istrained(w: Any) -> bool:
-    """Whether this is a trained mapping.
-
-    >>> istrained(ldc), istrained(gendatb() * ldc)
-    (False, True)
-    """
-    return isinstance(w, Trained)
-
-
-def isuntrained(w: Any) -> bool:
-    """Whether this is a mapping that has yet to be trained.
-
-    >>> isuntrained(ldc), isuntrained(classc)
-    (True, False)
-    """
-    return ismapping(w) and isinstance(as_mapping_object(w), Untrained)
-
-
-def isfixed(w: Any) -> bool:
-    """Whether this is a mapping that needs no training.
-
-    >>> isfixed(ldc), isfixed(classc)
-    (False, True)
-    """
-    return ismapping(w) and isinstance(as_mapping_object(w), Fixed)
-
-
-@empty_is_default
-def getdata(A: Any, part: Any = None) -> Any:
-    """The numbers of a dataset, or what a mapping learned: `+A`. `part` is a class's label, or a mapping's entry.
-
-    >>> getdata(gendatb([3, 5]), 2).shape, getdata(gendatb() * ldc, "means").shape
-    ((5, 2), (2, 2))
-    """
-    if isinstance(A, Trained):
-        return A.data if part is None else getattr(A, part)
-    A = _dataset(A, "getdata")
-    if part is None:
-        return A.data
-    positions = label_positions(np.ravel(part), A.lablist)
-    if (positions < 0).any():
-        raise ValueError(f"getdata finds no class {part!r}; the labels are {preview(A.lablist)}.")
-    return A[np.isin(A.nlab, positions)].data
-
-
-@empty_is_default
-def getlabels(A: Any, type: str = "crisp") -> Array:
-    """The label of each object, with None for no label; of a trained classifier, the class of each output.
-
-    >>> getlabels(gendatb([2, 1]))
-    array([1, 1, 2])
-    """
-    if type != "crisp":
-        raise ValueError(f"getlabels has only 'crisp' labels, not {type!r}; for regression targets use gettargets.")
-    return output_labels(A, "getlabels") if ismapping(A) else as_dataset(A).labels
-
-
-getlab = getlabels
-
-
-def getnlab(A: Any) -> Ints:
-    """Each object's position in the label list, from 0, with -1 for no label.
-
-    >>> getnlab(prdataset([[1], [2], [3]], ["pear", "apple", None]))
-    array([ 1,  0, -1])
-    """
-    return _dataset(A, "getnlab").nlab
-
-
-@empty_is_default
-def getlablist(A: Any, string: str | None = None) -> Array:
-    """The sorted classes of a dataset or a trained classifier; with 'string', as text.
-
-    >>> getlablist(gendatb())
-    array([1, 2])
-    """
-    if string not in (None, "string"):
-        raise ValueError(f"The second argument of getlablist can only be 'string', not {string!r}.")
-    lablist = output_labels(A, "getlablist") if ismapping(A) else as_dataset(A).lablist
-    return np.array([str(label) for label in lablist.tolist()], dtype=str) if string else lablist
-
-
-def getfeatlab(A: Any) -> Array | None:
-    """The label of each column, or None. For dissimilarities, the labels of the prototypes.
-
-    >>> getfeatlab(distm(gendatb([1, 2])))
-    array([1, 2, 2])
-    """
-    return _dataset(A, "getfeatlab").featlab
-
-
-def getprior(A: Dataset | Array, warning: bool = False) -> Floats:
-    """The class priors as set, else the class frequencies; with `warning`, it says when it takes those.
-
-    >>> getprior(prdataset([[1], [2], [3], [4]], [1, 2, 2, 2]))
-    array([0.25, 0.75])
-    """
-    A = _dataset(A, "getprior")
-    if warning and A.given_prior is None:
-        warn("The dataset has no priors, so getprior gives the class frequencies; setprior sets others.")
-    return A.prior
-
-
-def getgroups(A: Any) -> Array | None:
-    """The group of each object, or None.
-
-    >>> getgroups(prdataset([[1], [2]], groups=[7, 7]))
-    array([7, 7])
-    """
-    return _dataset(A, "getgroups").groups
-
-
-@empty_is_default
-def getname(A: Any, width: int | None = None) -> str:
-    """The name of a dataset or a mapping, cut or padded to `width` characters if that is given.
-
-    >>> getname(gendatb()), getname(ldc(0.1))
-    ('Banana', 'ldc(0.1)')
-    """
-    name = A.name if ismapping(A) else as_dataset(A).name or ""
-    return name if width is None else name[:width].ljust(width)
-
-
-@empty_is_default
-def getsize(A: Any, dim: int | None = None) -> Any:
-    """The numbers of objects, features and classes. As in PRTools, `dim` 1, 2 or 3 asks for one of them.
-
-    >>> getsize(gendats(10, 4)), getsize(gendats(10, 4), 3)
-    ((10, 4, 2), 2)
-    """
-    A = _dataset(A, "getsize")
-    if dim not in (None, 1, 2, 3):
-        raise ValueError(f"getsize takes 1 for the objects, 2 for the features or 3 for the classes, not {dim!r}.")
-    sizes = (*A.shape, len(A.lablist))
-    return sizes if dim is None else sizes[dim - 1]
-
-
-def getfeatsize(A: Dataset | Array) -> tuple[int, ...]:
-    """The shape of one object: that of an image, else the number of features.
-
-    >>> getfeatsize(prdataset(np.zeros((5, 3, 4)))), getfeatsize(gendatb())
-    ((3, 4), (2,))
-    """
-    A = as_features(_dataset(A, "getfeatsize"))
-    if A.is_raw:
-        raise ValueError("These objects differ in size, so getfeatsize has no answer; give images one with im_resize.")
-    return A.featsize or A.shape[1:]
-
-
 @empty_is_default
 def setdata(A: Any, data: Any, featlab: Any = None) -> Dataset:
     """The same objects, labels and priors with other data. In the same shape, the columns keep their meaning too.
@@ -223,7 +40,7 @@ def setdata(A: Any, data: Any, featlab: Any = None) -> Dataset:
     >>> setdata(A, (+A)[:, :1], ["x"])
     Banana: 3 objects by 1 feature, 2 classes (1: 2, 2: 1)
     """
-    A, new = _dataset(A, "setdata"), as_dataset(data)
+    A, new = required_dataset(A, "setdata"), as_dataset(data)
     if len(new) != len(A):
         raise ValueError(f"setdata got data of {counted(len(new), 'object')} for {len(A)}; give a row for each.")
     if isinstance(A, DisDataset) and new.shape == A.shape:
@@ -279,7 +96,7 @@ def setnlab(A: Any, nlab: Any, objects: Any = None) -> Any:
     >>> setnlab(gendatb([1, 2]), [1, 0, -1]).labels
     array([2, 1, None], dtype=object)
     """
-    lablist, nlab = _dataset(A, "setnlab").lablist, np.asarray(nlab)
+    lablist, nlab = required_dataset(A, "setnlab").lablist, np.asarray(nlab)
     if nlab.dtype.kind not in "iu" or (nlab < -1).any() or (nlab >= len(lablist)).any():
         raise ValueError(f"setnlab takes positions from 0 to {len(lablist) - 1}, or -1; for labels use setlabels.")
     return setlabels(A, _by_class(lablist, nlab), objects)
@@ -292,7 +109,7 @@ def setlablist(A: Dataset | Array, lablist: Any = None) -> Dataset:
     >>> setlablist(gendatb([1, 2]), ["pear", "apple"]).labels
     array(['pear', 'apple', 'apple'], dtype='<U5')
     """
-    A = _dataset(A, "setlablist")
+    A = required_dataset(A, "setlablist")
     names = np.asarray(A.lablist if lablist is None else lablist, dtype=object).ravel()
     if len(names) != len(A.lablist):
         raise ValueError(
@@ -315,7 +132,7 @@ def setfeatlab(A: Any, featlab: Any, columns: Any = None) -> Dataset:
     >>> setfeatlab(gendatb(), ["length", "width"])[:, "width"].shape
     (100, 1)
     """
-    A = _dataset(A, "setfeatlab")
+    A = required_dataset(A, "setfeatlab")
     if columns is not None:
         old = np.full(A.shape[1], None) if A.featlab is None else A.featlab
         featlab = _changed(old, featlab, columns, "setfeatlab", "column")
@@ -329,7 +146,7 @@ def setprior(A: Dataset | Array, prior: Any, lablist: Any = None) -> Dataset:
     >>> setprior(gendatb(), [3, 1]).prior
     array([0.75, 0.25])
     """
-    A = _dataset(A, "setprior")
+    A = required_dataset(A, "setprior")
     if lablist is not None:
         if np.size(prior) != np.size(lablist):
             raise ValueError(f"setprior got {np.size(prior)} priors for {np.size(lablist)} labels; give one for each.")
@@ -345,7 +162,7 @@ def setgroups(A: Dataset | Array, groups: Any) -> Dataset:
     >>> set(T.groups) & set(S.groups)
     set()
     """
-    A = _dataset(A, "setgroups")
+    A = required_dataset(A, "setgroups")
     return replace(A, rows=replace(A.rows, groups=None, units=A.rows.ids).with_groups(groups))
 
 
@@ -369,12 +186,6 @@ def setfeatsize(A: Dataset, featsize: Any = None) -> Dataset:
             "features. Use im_resize to change the size of images."
         )
     return replace(A, featsize=shape if len(shape) > 1 else None)
-
-
-def _dataset(A: Any, user: str) -> Dataset:
-    if ismapping(A):
-        raise TypeError(f"{user} needs a dataset, but got the mapping {A.name}; apply it first, as in A * w.")
-    return as_dataset(A)
 
 
 def _by_class(names: Array, nlab: Array) -> Any:
