@@ -1,8 +1,20 @@
-"""Small problems that several test files use."""
+"""Small problems and helpers that several test files use."""
+
+import os
+from pathlib import Path
 
 import numpy as np
+import pytest
 
 from prpy import disdataset
+
+
+def users_file(name):
+    """A file that is not bundled, from the folder in PRPY_DATA. The test is skipped without it."""
+    path = Path(os.environ.get("PRPY_DATA", "")) / name
+    if "PRPY_DATA" not in os.environ or not path.is_file():
+        pytest.skip(f"PRPY_DATA has no {name}")
+    return path
 
 
 def asymmetric_matrix(n=30, classes=3, seed=0):

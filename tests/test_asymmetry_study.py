@@ -1,13 +1,9 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 import scipy.io
-from support import asymmetric, asymmetric_matrix
+from support import asymmetric, asymmetric_matrix, users_file
 
 from prpy import *
-
-COIL_YORK = Path(__file__).parents[2] / "shared" / "data" / "dissimilarities" / "CoilYork.mat"
 
 
 def advice(result):
@@ -74,8 +70,7 @@ def test_on_the_digits_eads_beats_the_plain_space_at_five_prototypes(name, coeff
     assert result.coefficient == pytest.approx(coefficient, rel=0.03) and doubled < extended < ds - 0.02
 
 
-@pytest.mark.skipif(not COIL_YORK.exists(), reason="CoilYork is not at hand")
 def test_half_of_coil_york():
-    variables = scipy.io.loadmat(COIL_YORK)
+    variables = scipy.io.loadmat(users_file("CoilYork.mat"))
     result = asymmetry_study(disdataset(variables["train_K"], variables["train_y"]), repeats=3)
     assert round(result.coefficient, 4) == 0.0095 and (+result).max() < 0.5

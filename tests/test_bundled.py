@@ -1,13 +1,9 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
+from support import users_file
 
 import prpy
 from prpy import *
-
-DELFT = Path(__file__).parents[2] / "shared" / "data" / "prtools_sets"
-needs_delft = pytest.mark.skipif(not DELFT.is_dir(), reason="Delft's copies are not at hand")
 
 SIZES = {
     "sonar": (60, [111, 97]),
@@ -30,10 +26,9 @@ def test_sizes(name):
     assert (A.shape[1], A.class_sizes.tolist()) == SIZES[name] and name in prdatasets()
 
 
-@needs_delft
 @pytest.mark.parametrize("name", [name for name in SIZES if name not in ("iris", "mfeat_mor", "mfeat_pix")])
 def test_the_same_objects_and_classes_as_in_delft(name):
-    ours, theirs = prdatasets(name), prload(DELFT / f"{name.replace('mfeat_', 'mfeat-')}.mat")
+    ours, theirs = prdatasets(name), prload(users_file(f"{name.replace('mfeat_', 'mfeat-')}.mat"))
     scale = (+theirs).std(axis=0) + 1e-9
     same = +distm(ours / scale, theirs / scale) < 1e-5
     assert same.any(axis=0).all() and same.any(axis=1).all()
@@ -48,9 +43,8 @@ def test_biomed_says_where_to_get_it(monkeypatch):
         prdatasets("biomed")
 
 
-@needs_delft
-def test_biomed_is_read_from_the_users_folder(monkeypatch):
-    monkeypatch.setenv("PRPY_DATA", str(DELFT))
+def test_biomed_is_read_from_the_users_folder():
+    users_file("biomed.mat")
     assert biomed().class_sizes.tolist() == [127, 67]
 
 

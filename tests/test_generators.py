@@ -43,7 +43,8 @@ def test_normal_classes():
     n = [20000, 20000]
     assert_moments(gendats(n, 2, 3), [[0, 0], [3, 0]], [np.eye(2)] * 2)
     assert_moments(gendath(n), [[1, 1], [2, 0]], [np.diag([1, 0.25]), np.diag([0.01, 4])])
-    assert_moments(gendatd(n), [[0, 0], np.array([3, -1]) / 2**0.5], [[[20.5, 19.5], [19.5, 20.5]]] * 2)
+    elongated = [[20.5, 19.5, 0], [19.5, 20.5, 0], [0, 0, 1]]
+    assert_moments(gendatd(n, 3), [[0, 0, 0], np.array([3, -1, 0]) / 2**0.5], [elongated] * 2)
     assert_moments(gendatc(n, 3, 2), [[2, 0, 0], [0, 0, 0]], [np.eye(3), np.diag([9, 9, 1])])
     assert_moments(gendatgauss(n, [[0, 1], [5, 6]], [G1, G2]), [[0, 1], [5, 6]], [G1, G2])
     assert_moments(gendatgauss(n, [[-1], [1]], [1, 2]), [[-1], [1]], [[[1]], [[2]]])
@@ -56,6 +57,7 @@ def test_arcs_and_lines():
         np.testing.assert_allclose(np.percentile(np.degrees(np.arctan2(y, x)), [0, 100]), [-60, 60], atol=0.5)
     np.testing.assert_allclose(+circles3d([4, 1]), [[0, 1, 0], [1, 0, 0], [0, -1, 0], [-1, 0, 0], [0, 1, 1]], atol=1e-9)
     assert [np.linalg.matrix_rank(B.data - B.data[0], 1e-9) for B in selclass(lines5d())] == [1, 1, 1]
+    np.testing.assert_allclose((+spirals())[[0, 97, 96]], [[0, 6.5], [0, -6.5], [0, 0.5]], atol=1e-8)
 
 
 def test_class_means_of_gendatm_are_those_of_prtools():

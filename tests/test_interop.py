@@ -191,7 +191,7 @@ def test_frames_come_in_and_go_out():
     assert prcrossval(A, [ldc, nmc], 3).to_frame().index.tolist() == ["ldc", "nmc"]
 
 
-def test_files_and_pipelines_need_no_pandas(tmp_path):
+def test_short_files_and_pipelines_load_neither_pandas_nor_scikit_learn(tmp_path):
     code = """import sys; sys.modules["pandas"] = None
 from prpy import *
 prsave("a.csv", gendatb(rng=0)); A = prload("a.csv")

@@ -64,13 +64,3 @@ def test_genddat():
     train, test, prototypes = split.indices
     assert len(prototypes) == 9 and not set(test) & set(prototypes)
     assert np.array_equal(split[1].reverse, (+D)[np.ix_(prototypes, test)].T)
-
-
-def test_generators_have_their_stated_moments():
-    A = gendath([20000, 20000])
-    assert np.allclose([(+A)[A.labels == c].mean(axis=0) for c in (1, 2)], [[1, 1], [2, 0]], atol=0.05)
-    assert np.allclose([(+A)[A.labels == c].var(axis=0) for c in (1, 2)], [[1, 0.25], [0.01, 4]], rtol=0.05)
-    assert np.allclose(
-        np.cov(+gendatd([20000, 0], 3), rowvar=False), [[20.5, 19.5, 0], [19.5, 20.5, 0], [0, 0, 1]], atol=0.6
-    )
-    assert np.allclose((+spirals())[[0, 97, 96]], [[0, 6.5], [0, -6.5], [0, 0.5]])
