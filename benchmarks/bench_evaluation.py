@@ -54,11 +54,18 @@ def learning_curve(rng, objects, features):
     A, sizes = prdataset(X, y), [objects // 10, objects // 5, objects // 2]
     splits = model_selection.StratifiedShuffleSplit(10, test_size=0.5, random_state=0)
     peer = partial(model_selection.learning_curve, NearestCentroid(), X, y, train_sizes=sizes, cv=splits)
+
+    def agree(curve, theirs):
+        """The samples differ, so the means may differ by their standard errors."""
+        errors = 1 - theirs[2]
+        noise = np.hypot(curve.std[0], errors.std(axis=1, ddof=1) / np.sqrt(10))
+        return (abs(+curve - errors.mean(axis=1)) < 4 * noise).all()
+
     return Case(
         f"cleval of nmc, 3 sizes, 10 repeats, {objects:,} × {features}",
-        lambda: +(A * cleval(nmc, sizes, 10, rng=0)),
+        lambda: A * cleval(nmc, sizes, 10, rng=0),
         on_one_or_two_jobs("learning_curve", peer),
-        lambda errors, peer: np.allclose(errors, 1 - peer[2].mean(axis=1), atol=0.06),  # the samples differ
+        agree,
     )
 
 

@@ -22,7 +22,9 @@ def quadratic(C, **options):
 
 
 def network(solver):
-    return make_pipeline(MinMaxScaler(), MLPClassifier((5,), "logistic", solver=solver, random_state=0))
+    """At its default rate Adam is slower on many objects, and on 100 it stops before it has learned anything."""
+    layers = MLPClassifier((5,), "logistic", solver=solver, learning_rate_init=0.1, random_state=0)
+    return make_pipeline(MinMaxScaler(), layers)
 
 
 def tree(criterion, **options):

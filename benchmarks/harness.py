@@ -53,7 +53,7 @@ def best_time(function, seconds):
     time.sleep(0.15)  # idle BLAS and OpenMP threads of the last contender spin for a while
     gc.collect()
     first, answer = timed(function)
-    times = [first] if first > 15 else [timed(function)[0]]
+    times = [timed(function)[0]]
     while sum(times) < seconds and len(times) < 200:
         times.append(timed(function)[0])
     return min(first, *times), answer

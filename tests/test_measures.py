@@ -135,6 +135,13 @@ def test_minkowski_and_polynomial_for_any_shape(shape, p, rng):
     np.testing.assert_allclose(X * proxm(Y, "p", p + 2), (X @ Y.T + 1) ** (p + 2))
 
 
+@pytest.mark.parametrize("shape", [(1, 1, 1), (7, 600, 3), (130, 257, 66)])
+@pytest.mark.parametrize("metric", ["chebyshev", "hamming"])
+def test_largest_and_counted_differences_are_exact_for_any_shape(shape, metric, rng):
+    X, Y = (rng.normal(size=(n, shape[2])).round() / 3 for n in shape[:2])
+    np.testing.assert_array_equal(X * proxm(Y, metric), cdist(X, Y, metric))
+
+
 @pytest.mark.parametrize("features", [1, 5, 12, 13, 40])
 @pytest.mark.parametrize("count", [1, 6, 301])
 def test_squared_distances_keep_their_digits_beside_an_outlier(features, count, rng):

@@ -85,6 +85,12 @@ def test_the_network_with_the_least_tuning_error_is_kept():
     assert float(T * w * testc) == pytest.approx(w.hist[:, 2].min()) and w.hist[-1, 2] > w.hist[:, 2].min()
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_bpxnc_does_not_go_on_for_gains_within_the_noise(seed):
+    step, error = bpxnc(prdatasets("diabetes"), 5, rng=seed).hist[-1, :2]
+    assert step < 10_000 and error < 0.25
+
+
 def test_units_of_measurement_do_not_matter():
     A = gendatb(rng=0)
     B = A * np.diag([1e-6, 1e6]) + 3

@@ -33,12 +33,17 @@ class _Method:
     steps: Callable[[Fit, int], Iterator[tuple[int, Fit]]]
     least_steps: int
     most_steps: int
+    standard_errors: float = 0
+
+    def smallest_gain(self, error: float, count: int) -> float:
+        """The fall of the error on so many objects that is worth training on for."""
+        return max(_SMALLEST_GAIN, self.standard_errors * math.sqrt(max(0, error * (1 - error)) / count))
 
 
 _SMALLEST_GAIN = 0.001  # a large set yields one more object now and then, for ever
 _LMNC = _Method("lmnc", levenberg_marquardt, 50, 2000)
 _NEURC = replace(_LMNC, user="neurc")
-_BPXNC = _Method("bpxnc", back_propagation, 500, 100_000)
+_BPXNC = _Method("bpxnc", back_propagation, 500, 100_000, 0.5)  # it fits noise slowly, and for long
 
 
 def _network_scores(w: Trained, A: Dataset) -> Floats:
@@ -77,7 +82,7 @@ def _trained(A: Dataset, method: _Method, start: State, steps: Any, tuning: Any)
             if tuning_error < least_error - 1e-12:
                 best, least_error = fit, tuning_error
             if tuning_error < to_beat:
-                to_beat, best_step = tuning_error - _SMALLEST_GAIN, step
+                to_beat, best_step = tuning_error - method.smallest_gain(tuning_error, tuned.sums.shape[1]), step
             if not least_error or (step > 2 * best_step and step >= method.least_steps):
                 break
     if steps in (None, math.inf) and step == limit:
@@ -132,7 +137,8 @@ def bpxnc(
 ) -> State:
     """The network of `lmnc`, trained by back-propagation with momentum and an adaptive rate.
 
-    The error is checked every 50 steps, and at least 500 are made.
+    The error is checked every 50 steps, and at least 500 are made. Only a fall of half its standard error prolongs
+    training.
 
     >>> T, S = gendat(gendatb([100, 100], rng=0), 0.5, rng=0)
     >>> float(S * (T * bpxnc(5, rng=0)) * testc) < 0.2

@@ -95,7 +95,7 @@ def emclust(
     start = _first_clusters(A, k, stream)
     w = _soft(A, start, classifier) if labtype == "soft" else _crisp(A, start, classifier, *draw_seeds(stream, 1))
     cluster = labeld(w.map(A)) - 1
-    found, wanted = len(np.unique(cluster)), k or start.max() + 1
+    found, wanted = np.count_nonzero(np.bincount(cluster)), k or start.max() + 1
     if found < wanted:
         warn(f"emclust found {found} clusters instead of {wanted}: {classifier.name} gives the others no objects.")
     return ClassifiedPartition(cluster, A, w)

@@ -95,6 +95,8 @@ def as_run(index: Ints) -> slice | None:
 
 def log_sum_exp(logs: Floats) -> Floats:
     """log Σ exp over each row, as a column. SciPy's costs more than a small classifier does."""
+    if logs.shape[1] == 1:
+        return logs.copy()
     top = logs.max(axis=1, keepdims=True)
     top[~np.isfinite(top)] = 0
     with np.errstate(divide="ignore"):

@@ -31,7 +31,8 @@ def encode_labels(labels: Any, count: int, what: str = "labels") -> tuple[Ints, 
 def _distinct(values: Array) -> tuple[Array, Ints]:
     """Fewer values to look at, and which of them each one is. An array of one type gets them sorted."""
     if values.dtype.kind in "iUf":
-        distinct = np.unique(values)
+        # Asking for counts makes NumPy sort, which for numbers is far quicker than its hashing.
+        distinct = np.unique(values) if values.dtype.kind == "U" else np.unique(values, return_counts=True)[0]
         return distinct, distinct.searchsorted(values)
     items = values.tolist()
     if values.dtype != object or not set(map(type, items)) <= {str, int, type(None)}:

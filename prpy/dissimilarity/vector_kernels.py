@@ -1,6 +1,8 @@
-"""Sums over the features of |x - y| or (x - y)², for four objects and four features in each pass over a strip."""
+"""Measures on the differences of features, for four objects and four features in each pass over a strip."""
 
 from __future__ import annotations
+
+from typing import Any
 
 import numpy as np
 from numpy import uint64
@@ -10,6 +12,7 @@ from prpy.core.compiled import compiled
 
 _TILE = 4
 _STRIP = 256
+_ABSOLUTE, _SQUARED, _LARGEST, _COUNTED = range(4)
 
 
 @compiled()
@@ -24,16 +27,26 @@ def in_columns(Y: Floats) -> Floats:
 
 @compiled()
 def absolute_differences(X: Floats, others: Floats, values: Floats) -> None:
-    _summed(X, others, values, False)
+    _in_tiles(X, others, values, _ABSOLUTE)
 
 
 @compiled(fastmath={"contract"})
 def squared_differences(X: Floats, others: Floats, values: Floats) -> None:
-    _summed(X, others, values, True)
+    _in_tiles(X, others, values, _SQUARED)
+
+
+@compiled()
+def largest_differences(X: Floats, others: Floats, values: Floats) -> None:
+    _in_tiles(X, others, values, _LARGEST)
+
+
+@compiled()
+def counted_differences(X: Floats, others: Floats, values: Floats) -> None:
+    _in_tiles(X, others, values, _COUNTED)
 
 
 @compiled(inline="always")
-def _summed(X: Floats, others: Floats, values: Floats, squared: bool) -> None:
+def _in_tiles(X: Floats, others: Floats, values: Floats, kind: int) -> None:
     """Offsets are unsigned, or the compiler would check whether they wrap around."""
     sums, objects = np.zeros(_TILE * _STRIP), np.zeros((_TILE, len(others)))
     for first in range(0, others.shape[1], _STRIP):
@@ -50,10 +63,10 @@ def _summed(X: Floats, others: Floats, values: Floats, squared: bool) -> None:
                 for k in range(count):
                     j = offset + k
                     y = others[f, j], others[f + 1, j], others[f + 2, j], others[f + 3, j]
-                    sums[k] += _apart(a, y, squared)
-                    sums[k + uint64(_STRIP)] += _apart(b, y, squared)
-                    sums[k + uint64(2 * _STRIP)] += _apart(c, y, squared)
-                    sums[k + uint64(3 * _STRIP)] += _apart(d, y, squared)
+                    _add(sums, k, a, y, kind)
+                    _add(sums, k + uint64(_STRIP), b, y, kind)
+                    _add(sums, k + uint64(2 * _STRIP), c, y, kind)
+                    _add(sums, k + uint64(3 * _STRIP), d, y, kind)
             for row in range(rows):
                 for k in range(count):
                     values[i + row, offset + k] = sums[k + uint64(row * _STRIP)]
@@ -65,6 +78,19 @@ def _four(objects: Floats, i: int, f: int) -> tuple[float, ...]:
 
 
 @compiled(inline="always")
-def _apart(x: tuple[float, ...], y: tuple[float, ...], squared: bool) -> float:
+def _add(sums: Floats, k: Any, x: tuple[float, ...], y: tuple[float, ...], kind: int) -> None:
     a, b, c, d = x[0] - y[0], x[1] - y[1], x[2] - y[2], x[3] - y[3]
-    return a * a + b * b + c * c + d * d if squared else (abs(a) + abs(b)) + (abs(c) + abs(d))
+    if kind == _ABSOLUTE:
+        sums[k] += (abs(a) + abs(b)) + (abs(c) + abs(d))
+    elif kind == _SQUARED:
+        sums[k] += a * a + b * b + c * c + d * d
+    elif kind == _LARGEST:
+        sums[k] = _larger(sums[k], _larger(_larger(abs(a), abs(b)), _larger(abs(c), abs(d))))
+    else:
+        sums[k] += ((1.0 if a else 0.0) + (1.0 if b else 0.0)) + ((1.0 if c else 0.0) + (1.0 if d else 0.0))
+
+
+@compiled(inline="always")
+def _larger(a: float, b: float) -> float:
+    """One instruction, which `max` is not."""
+    return a if a > b else b

@@ -56,10 +56,34 @@ def minkowski(X: Floats, Y: Floats, p: float) -> Floats:
 
 
 def city_block(X: Floats, Y: Floats, p: float) -> Floats:
-    from prpy.dissimilarity.vector_kernels import absolute_differences, in_columns
+    from prpy.dissimilarity.vector_kernels import absolute_differences
+
+    return _by_kernel(absolute_differences, X, Y)
+
+
+def chebyshev(X: Floats, Y: Floats, p: float) -> Floats:
+    from prpy.dissimilarity.vector_kernels import largest_differences
+
+    return _by_kernel(largest_differences, X, Y)
+
+
+def ndiff(X: Floats, Y: Floats, p: float) -> Floats:
+    from prpy.dissimilarity.vector_kernels import counted_differences
+
+    return _by_kernel(counted_differences, X, Y)
+
+
+def hamming(X: Floats, Y: Floats, p: float) -> Floats:
+    counts = ndiff(X, Y, p)
+    counts /= X.shape[1]
+    return counts
+
+
+def _by_kernel(kernel: Callable[[Floats, Floats, Floats], None], X: Floats, Y: Floats) -> Floats:
+    from prpy.dissimilarity.vector_kernels import in_columns
 
     X, others, values = for_kernel(X), in_columns(for_kernel(Y)), np.empty((len(X), len(Y)))
-    in_threads(lambda rows: absolute_differences(X[rows], others, values[rows]), row_blocks(len(X), Y.size, 1 << 25))
+    in_threads(lambda rows: kernel(X[rows], others, values[rows]), row_blocks(len(X), Y.size, 1 << 25))
     return values
 
 
@@ -73,10 +97,6 @@ def _on_sphere(X: Floats) -> Floats:
     if np.count_nonzero(squares) < len(X):
         raise ValueError("An object with only zeros has no cosine; remove it, or use another measure.")
     return np.asarray(X / np.sqrt(2 * squares)[:, None])
-
-
-def ndiff(X: Floats, Y: Floats, p: float) -> Floats:
-    return np.asarray(np.round(_by_scipy("hamming", X, Y) * X.shape[1]))
 
 
 def hellinger(X: Floats, Y: Floats, p: float) -> Floats:
@@ -118,7 +138,7 @@ def _scipy_metric(metric: str, X: Floats, Y: Floats, p: float) -> Floats:
 
 
 _BINARY = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
-_OF_SCIPY = ("braycurtis", "canberra", "chebyshev", "hamming", "jensenshannon", *_BINARY)
+_OF_SCIPY = ("braycurtis", "canberra", "jensenshannon", *_BINARY)
 
 WITH_PARAMETER = (polynomial, homogeneous, exponential, radial_basis, sigmoid, distance, minkowski)
 _BY_NAMES: dict[tuple[str, ...], Callable[[Floats, Floats, float], Floats]] = {
@@ -135,6 +155,8 @@ _BY_NAMES: dict[tuple[str, ...], Callable[[Floats, Floats, float], Floats]] = {
     ("g", "hellinger"): hellinger,
     ("euclidean",): lambda X, Y, p: distance(X, Y, 1),
     ("sqeuclidean",): lambda X, Y, p: distance(X, Y, 2),
+    ("chebyshev",): chebyshev,
+    ("hamming",): hamming,
     ("correlation",): correlation,
     **{(metric,): partial(_scipy_metric, metric) for metric in _OF_SCIPY},
 }
