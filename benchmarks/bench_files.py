@@ -25,6 +25,7 @@ def cases(rng):
         for objects, features in [(150, 4), (40_000, 30)]:
             yield from _tables(Path(folder), *classes(rng, objects, features, 3), rng)
             yield from _binary(Path(folder), *classes(rng, objects, features, 3))
+        yield next(_tables(Path(folder), *classes(rng, 100, 5000, 3), rng))
         yield _matrix(Path(folder) / "matrix.csv", rng.random((1000, 1000)).round(5))
     yield from _adapters(*classes(rng, 5000, 30, 3))
 

@@ -108,7 +108,7 @@ def find_header(head: list[Row], header: bool | None, names: Collection[str], ma
 
 def _has_class_of_others(head: list[Row], numeric: list[int], width: int, row: Row) -> bool:
     """Then it is an object, even if all its numbers are missing or misspelled."""
-    texts = [j for j in range(width) if j not in numeric and len(row.cells) >= width and is_word(row.cells[j])]
+    texts = [j for j in set(range(width)) - set(numeric) if len(row.cells) >= width and is_word(row.cells[j])]
     objects = [other.cells for other in head if len(other.cells) >= width and any(map(is_number, other.cells))]
     return any(cells[j] == row.cells[j] for j in texts for cells in objects if cells is not row.cells)
 

@@ -15,6 +15,7 @@ from prpy.io.cells import MISSING
 
 _SHORTEST = 1 << 15  # characters; less is not worth loading pandas for
 _SHORTEST_PIECE = 1 << 20
+_PIECE_A_COLUMN = 4000  # each piece pays for each column
 
 
 def regular_columns(
@@ -28,7 +29,7 @@ def regular_columns(
     size = len(text) - start
     if size < _SHORTEST or not numeric or mark == delimiter or not delimiter.isascii():
         return None
-    count = min(thread_count(), 1 + size // _SHORTEST_PIECE)
+    count = min(thread_count(), 1 + size // max(_SHORTEST_PIECE, _PIECE_A_COLUMN * width))
     ends = {text.find("\n", start + size * i // count) + 1 or len(text) for i in range(1, count + 1)}
     spans = list(pairwise([start, *sorted(ends)]))
     others = sorted(set(range(width)) - numeric)

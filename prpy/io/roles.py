@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -104,7 +105,7 @@ def _warn_of_lookalikes(classes: list[Any]) -> None:
 def _is_index(sheet: Sheet, column: int) -> bool:
     """Whether this is the nameless first column of pandas or R. As a feature, its count would leak sorted labels."""
     names = sheet.names or []
-    is_first = bool(names) and not any(names[: column + 1]) and all(names[column + 1 : column + 2])
+    is_first = bool(names) and not any(islice(names, column + 1)) and all(names[column + 1 : column + 2])
     if not is_first and names[column : column + 1] != [_REREAD_INDEX]:
         return False
     return all(isinstance(name, str | int) for name in sheet.labels(column))

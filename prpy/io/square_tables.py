@@ -33,7 +33,7 @@ def _header(sheet: Sheet, rows: list[str], columns: list[int]) -> dict[int, str]
     header = {j: name_in(sheet.names[j]) for j in columns}
     unmatched, known = set(rows) - set(header.values()), set(rows)
     spellings = {_letters(row): row for row in unmatched}
-    if len(spellings) < len(unmatched) or "" in spellings:
+    if not unmatched or len(spellings) < len(unmatched) or "" in spellings:
         return header
     return {j: name if name in known else spellings.get(_letters(name), name) for j, name in header.items()}
 
