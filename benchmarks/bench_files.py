@@ -31,7 +31,7 @@ def cases(rng):
 
 
 def _tables(folder, X, labels, rng):
-    size, path, X = f"{len(X):,} × {X.shape[1]}", folder / "table.csv", X.round(5)
+    size, path, X = f"{len(X):,} × {X.shape[1]:,}", folder / "table.csv", X.round(5)
     names = np.array(["north", "south", "east"])[labels - 1]
 
     def with_pandas(**options):
