@@ -161,6 +161,8 @@ def density_cases(rng, objects, features):
     X, size = classes(rng, objects, features, 3, distance=8)[0], f"{objects:,} × {features}"
     A, few = prdataset(X), X[:2000]
     B = prdataset(few)
+    # A bad start sends the peers, slowly, to another optimum, so they get the best of five for free.
+    start = min(range(5), key=lambda seed: KMeans(3, random_state=seed).fit(X).inertia_)
 
     def alike(ours, theirs):
         return abs(np.mean(ours - theirs)) < 0.05
@@ -170,7 +172,7 @@ def density_cases(rng, objects, features):
     yield Case(
         f"gaussm(3): train and apply, {size}",
         lambda: (A * (A * gaussm(3, rng=0))).logs[:, 0],
-        {"GaussianMixture": lambda: mixture(3).fit(X).score_samples(X)},
+        {"GaussianMixture": lambda: mixture(3).set_params(random_state=start).fit(X).score_samples(X)},
         alike,
     )
     yield Case(
@@ -182,13 +184,13 @@ def density_cases(rng, objects, features):
     yield Case(
         f"emclust(qdc, 3, 'soft'), {size}",
         lambda: +emclust(A, qdc, 3, "soft", rng=0),
-        {"GaussianMixture": lambda: mixture(3).fit_predict(X)},
+        {"GaussianMixture": lambda: mixture(3).set_params(random_state=start).fit_predict(X)},
         lambda ours, theirs: adjusted_rand_score(ours, theirs) > 0.9,
     )
     yield Case(
         f"emclust(nmc, 3), {size}",
         lambda: +emclust(A, nmc, 3, rng=0),
-        {"KMeans": lambda: KMeans(3, tol=0, random_state=0).fit(X).labels_},
+        {"KMeans": lambda: KMeans(3, tol=0, random_state=start).fit(X).labels_},
         lambda ours, theirs: adjusted_rand_score(ours, theirs) > 0.9,
     )
 
