@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from prpy.classifiers.covariance import centred, feature_scales
-from prpy.classifiers.normal_equations import solved
+from prpy.classifiers.normal_equations import by_normal_equations
 from prpy.classifiers.one_against_rest import log_sigmoid
 from prpy.core.arrays import Floats, row_blocks
 from prpy.core.feedback import warn
@@ -21,13 +21,7 @@ _SETTLED = 8.0  # a margin beyond which an object hardly counts
 
 def least_squares(X: Floats, targets: Floats) -> Floats:
     """The shortest weights that minimise |X w - t|. The columns of both have mean zero."""
-    if len(X) > X.shape[1]:
-        solution = solved(X.T @ X, X.T @ targets, _WORST_CONDITION)
-    else:
-        gram = X @ X.T
-        # Centring took the constant direction away; the targets have none of it, so any size will do there.
-        dual = solved(gram + gram.trace() / len(X) ** 2, targets, _WORST_CONDITION)
-        solution = None if dual is None else X.T @ dual
+    solution = by_normal_equations(X, targets, 0, len(X) <= X.shape[1], _WORST_CONDITION)
     if solution is None:  # centred again, as the rounding of a large mean would pass for a direction
         return np.asarray(np.linalg.lstsq(X - X.mean(axis=0), targets)[0], np.float64)
     return solution

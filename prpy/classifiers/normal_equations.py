@@ -30,3 +30,18 @@ def solved(gram: Floats, right: Floats, worst: float) -> Floats | None:
         gram.flat[:: len(gram) + 1] = diagonal + (diagonal == 0)
     factor = accurate_factor(gram, worst)
     return None if factor is None else np.asarray(scipy.linalg.lapack.dpotrs(factor, right)[0])
+
+
+def by_normal_equations(X: Floats, targets: Floats, reg: float, wide: bool, worst: float) -> Floats | None:
+    """The w that minimises ‖t - Xw‖² + reg ‖w‖², or None. Without `reg` it is the shortest, if X and t have mean zero.
+
+    A `wide` X is solved by the products of its rows.
+    """
+    gram = X @ X.T if wide else X.T @ X
+    if reg:
+        gram.flat[:: len(gram) + 1] += reg
+    elif wide:
+        # Centring took the constant direction away; the targets have none of it, so any size will do there.
+        gram += gram.trace() / len(gram) ** 2
+    solution = solved(gram, targets if wide else X.T @ targets, worst)
+    return X.T @ solution if wide and solution is not None else solution

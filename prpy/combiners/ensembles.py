@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -64,8 +63,10 @@ def baggingc(
     True
     """
     u, count = base_classifier(classf, "baggingc"), whole_number(n, 1, "n", "baggingc")
-    run = partial(run_tasks, title="baggingc", n_jobs=n_jobs, rng=rng, concurrent=_suits_threads(A, u))
-    classifiers = run(_on_bootstrap, [(A, u)] * count, count)
+    tasks = [(A, u)] * count
+    classifiers = run_tasks(
+        _on_bootstrap, tasks, count, title="baggingc", n_jobs=n_jobs, rng=rng, concurrent=_suits_threads(A, u)
+    )
     return ensemble(A, classifiers, aclassf, "baggingc", T)
 
 

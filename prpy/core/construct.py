@@ -13,7 +13,7 @@ from prpy.core.arrays import Array, read_only
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
 from prpy.core.frozen import changed
-from prpy.core.identity import Objects, Prototypes, new_ids
+from prpy.core.identity import Objects, Prototypes, are_same, new_ids
 from prpy.core.labels import checked_prior, decode_labels, encode_labels
 from prpy.core.sources import Stored
 from prpy.core.split import Split
@@ -238,7 +238,7 @@ def as_features(A: Dataset) -> Dataset:
 
 
 def _may_be_dissimilarities(A: Dataset) -> bool:
-    return not A.is_raw and len(A) == A.shape[1] and (A.column_ids is None or np.array_equal(A.column_ids, A.ids))
+    return not A.is_raw and len(A) == A.shape[1] and (A.column_ids is None or are_same(A.column_ids, A.ids))
 
 
 def as_dissimilarities(data: Any, user: str) -> DisDataset:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from prpy.core.arrays import Ints, positions_of
-from prpy.core.identity import Objects, Prototypes, share_origin
+from prpy.core.identity import Objects, Prototypes, are_same, share_origin
 
 
 def pair_rows(first: Objects, second: Objects) -> Ints | None:
@@ -17,13 +15,13 @@ def pair_rows(first: Objects, second: Objects) -> Ints | None:
 
 def pair_columns(first: Prototypes, second: Prototypes) -> Ints | None:
     """As `pair_rows`. A matrix may be paired with its own reverse, so the same objects in the same order will do."""
-    if np.array_equal(first.keys, second.keys):
+    if are_same(first.keys, second.keys):
         return None
     return _pair(first, second, first.codes, second.codes, share_origin(first.keys, second.keys), "prototypes")
 
 
 def _pair(first: Objects, second: Objects, codes: Ints, other_codes: Ints, related: bool, what: str) -> Ints | None:
-    if np.array_equal(codes, other_codes):
+    if are_same(codes, other_codes):
         return None
     if len(first) != len(second):
         raise ValueError(f"These datasets have {len(first)} and {len(second)} {what}; slice them to the same ones.")

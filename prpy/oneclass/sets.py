@@ -11,7 +11,7 @@ from prpy.core.arrays import Array, Ints, preview
 from prpy.core.construct import as_dataset
 from prpy.core.dataset import Dataset
 from prpy.core.disdataset import DisDataset
-from prpy.core.identity import Objects
+from prpy.core.identity import Objects, are_same
 from prpy.core.join import vertcat
 from prpy.core.randomness import Seed, generator
 from prpy.data.splitting import assign_folds, hold_out
@@ -142,7 +142,7 @@ def dd_crossval(A: Dataset, folds: int | Rotation, *, rng: Seed = None) -> tuple
     (12, 3)
     """
     at = folds if isinstance(folds, Rotation) else Rotation(A.ids, assign_folds(A, folds, generator(rng)))
-    if not np.array_equal(at.ids, A.ids) or at.next > at.fold.max():
+    if not are_same(at.ids, A.ids) or at.next > at.fold.max():
         raise ValueError("dd_crossval has no fold left for this dataset; start a new loop with the number of folds.")
     T, S = hold_out(A, np.flatnonzero(at.fold != at.next), np.flatnonzero(at.fold == at.next))
     return T, S, replace(at, next=at.next + 1)

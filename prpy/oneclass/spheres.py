@@ -76,8 +76,7 @@ def _sphere(A: Dataset, fracrej: float, accepted: float, sigma: float) -> Sphere
 
 def _centre(A: Dataset, sphere: Sphere, sigma: float) -> State:
     (support,) = sphere.beta.nonzero()
-    objects = A.with_data(A.data).take(support)
-    return {"sigma": sigma, "weights": sphere.weights[support], "objects": objects, "support": support}
+    return {"sigma": sigma, "weights": sphere.weights[support], "objects": A.with_data(A.data).take(support)}
 
 
 @trainable(compared_with_threshold(_minus_kernel_sum), gives="margins")
@@ -112,8 +111,7 @@ def svdd(A: Dataset, fracrej: Any = 0.1, sigma: float = 5) -> State:
         if alone == len(T) or alone > (fracrej + _MOST_EXCESS) * len(T) + 1:
             raise _unfit_sigma(T.data, sigma, "small")
         held_out[held_out >= 0] = held_out[held_out < 0].max()
-    learned = _centre(A, sphere, sigma)
-    learned["support"] = rows[learned["support"]]
+    learned = _centre(A, sphere, sigma) | {"support": rows[sphere.beta != 0]}
     return thresholded(learned, _minus_kernel_sum, T.data, held_out, fracrej)
 
 

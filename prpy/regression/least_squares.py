@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import scipy
 
-from prpy.classifiers.normal_equations import accurate_factor, solved
+from prpy.classifiers.normal_equations import accurate_factor, by_normal_equations, solved
 from prpy.core.arrays import Floats
 from prpy.core.threads import one_blas_thread
 
@@ -16,13 +16,8 @@ _BATCH = 32
 def ridge(X: Floats, y: Floats, reg: float) -> Floats:
     """The b that minimises ‖y - Xb‖² + reg ‖b‖². Without `reg`, the shortest one, for X and y of mean zero."""
     wide = X.shape[1] > len(X)
-    G = X @ X.T if wide else X.T @ X
-    if reg:
-        G.flat[:: len(G) + 1] += reg
-    elif wide:
-        G += G.trace() / len(G) ** 2  # centring took the constant direction away, and y has none of it
-    if (solution := solved(G, y if wide else y @ X, _WORST_CONDITION)) is not None:
-        return np.asarray(solution @ X if wide else solution)
+    if (solution := by_normal_equations(X, y, reg, wide, _WORST_CONDITION)) is not None:
+        return solution
     # The rounding of a large mean would pass for a direction.
     return (_in_row_space if wide else _by_singular_values)(X if reg else X - X.mean(axis=0), y, reg)
 
